@@ -65,7 +65,7 @@ def test_a_write_whose_reply_is_lost_lands_once_and_is_billed_once(connect, api)
     assert sum(day.calls["remember"] for day in client.usage().days) == len(api.contents()) == 2
 
 
-@pytest.mark.parametrize("status", [502, 504])
+@pytest.mark.parametrize("status", [500, 502, 504])
 def test_a_write_that_the_gateway_gave_up_on_is_repeated_under_its_key(connect, api, status):
     network = Network(refusal(status, "InternalError"))
     connect(api.backend.url, api.key, transport=network).remember(TEA)
@@ -100,7 +100,7 @@ def test_a_rate_limit_is_waited_out(connect, api, waits):
     [
         (refusal(429, "QuotaExceeded", **{"Retry-After": "5"}), errors.QuotaExceeded),
         (refusal(429, "RateLimited", **{"Retry-After": "3600"}), errors.RateLimited),
-        (refusal(500, "InternalError"), errors.ServerError),
+        (refusal(503, "BootstrapDisabled"), errors.ServerError),
         (refusal(502, "ModelFailure"), errors.ServerError),
         (httpx.Response(413, text="<h1>Too large</h1>"), errors.TooLarge),
         (httpx.Response(404, json={"error": {"code": 404}}), errors.NotFound),

@@ -19,8 +19,7 @@ T = TypeVar("T")
 LONGEST_WAIT = 30
 """Seconds. A longer Retry-After is left to the caller."""
 _FIRST_WAIT = 0.25
-_LASTING = ((500, "InternalError"), (502, "ModelFailure"), (503, "BootstrapDisabled"))
-"""With their statuses, since API Gateway calls its own 502 and 504 `InternalError` too, and those pass."""
+_LASTING = ("ModelFailure", "BootstrapDisabled")
 _SPELLINGS = {"queue": "async"}
 
 
@@ -113,7 +112,7 @@ def unreachable(request: httpx.Request, error: httpx.RequestError) -> Unreachabl
 def pause_after(error: ClientError, attempt: int) -> float | None:
     """Seconds until another attempt, or None when one would not help."""
     passing = isinstance(error, Unreachable | RateLimited) or (
-        error.status in (500, 502, 503, 504) and (error.status, error.code) not in _LASTING
+        error.status in (500, 502, 503, 504) and error.code not in _LASTING
     )
     if not passing or (error.retry_after or 0) > LONGEST_WAIT:
         return None
