@@ -56,3 +56,26 @@ def test_a_missing_model_stops_the_start_with_a_clear_message(tmp_path):
     assert result.returncode != 0
     assert "nowhere" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+STOPS_WHILE_EMBEDDING = """
+import sys, threading
+from everken.bootstrap import build_engine
+from everken.engine import worker
+from everken.settings import Settings
+
+def endless_job(engine):
+    while True:
+        engine.embedder.embed(["I keep bees. " * 50])
+        busy.set()
+
+busy = threading.Event()
+worker.sweep, worker._STOP_SECONDS = endless_job, 0.1
+with worker.working(build_engine(Settings(home=sys.argv[1]))):
+    busy.wait()
+"""
+
+
+def test_a_process_that_stops_while_a_job_embeds_ends_cleanly(tmp_path):
+    result = subprocess.run([sys.executable, "-c", STOPS_WHILE_EMBEDDING, tmp_path], capture_output=True)
+    assert (result.returncode, result.stderr) == (0, b"")

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -13,6 +13,7 @@ from everken.domain.jobs import LEASE, Job
 from everken.engine.core import Engine
 from everken.engine.jobs import describe_failure, run_job
 from everken.engine.upkeep import fold_usage, sweep
+from everken.ports.models import Embedder, Vectors
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +22,7 @@ _SWEEP_SECONDS = 3_600
 _REST_FACTOR = 100
 _LONGEST_REST_SECONDS = 60
 _STOP_SECONDS = 5
+_HALT_SECONDS = 10
 _JOBS_AT_ONCE = 1_000
 _SLOW_KINDS = ("extract", "conflicts", "embed")
 _SLOW_THREADS = 3
@@ -29,6 +31,8 @@ _SLOW_THREADS = 3
 @contextmanager
 def working(engine: Engine) -> Iterator[None]:
     """Jobs that wait on a model have threads of their own, so that they never hold up an erasure."""
+    embedder = _Haltable(engine.embedder)
+    engine = replace(engine, embedder=embedder)
     stop, dispatcher = threading.Event(), _Dispatcher(engine)
     _end_leases(engine)
 
@@ -64,8 +68,43 @@ def working(engine: Engine) -> Iterator[None]:
         for _ in range(_SLOW_THREADS):
             dispatcher.slow.put(None)
         deadline = time.monotonic() + _STOP_SECONDS
-        for thread in threads:
-            thread.join(max(0, deadline - time.monotonic()))
+        try:
+            for thread in threads:
+                thread.join(max(0, deadline - time.monotonic()))
+        finally:
+            embedder.halt()
+
+
+class _Haltable:
+    """An embedder for daemon threads. One that is inside onnxruntime when Python exits aborts the process."""
+
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._changed = threading.Condition()
+        self._inside = 0
+        self._is_halted = False
+
+    @property
+    def name(self) -> str:
+        return self._embedder.name
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        with self._changed:
+            if self._is_halted:
+                raise SystemExit  # Ends the thread quietly. Its job is taken up at the next start.
+            self._inside += 1
+        try:
+            return self._embedder.embed(texts)
+        finally:
+            with self._changed:
+                self._inside -= 1
+                self._changed.notify()
+
+    def halt(self) -> None:
+        """Lets no thread in, and waits for those that are inside."""
+        with self._changed:
+            self._is_halted = True
+            self._changed.wait_for(lambda: not self._inside, _HALT_SECONDS)
 
 
 class _Dispatcher:
