@@ -1,5 +1,6 @@
 """What is particular to serving behind API Gateway: its keys, its own errors, CORS and secrets."""
 
+import json
 from contextlib import contextmanager
 
 import httpx
@@ -70,6 +71,16 @@ def test_the_gateways_own_errors_read_like_ours(api, backend):
         (413, "TooLarge"),
     ]
     assert api.request("POST", "/v1/import", content=b"x" * 4_600_000).status_code == 400
+
+
+@pytest.mark.parametrize("stage", ["/live", ""], ids=["the gateway's address", "a custom domain"])
+def test_a_paging_link_leads_back_through_the_stage_that_was_called(api, backend, stage):
+    headers = [("x-api-key", api.key), ("host", "api.example")]
+    event = backend.gateway.event("GET", "/mem0/v1/entities/", headers, b"page=2")
+    event["requestContext"]["path"] = stage + event["path"]
+    assert backend.gateway.authorize(event)
+    page = json.loads(backend.functions.invoke("Mem0", event)["body"])
+    assert page["previous"] == f"https://api.example{stage}/mem0/v1/entities/?page=1"
 
 
 def test_a_browser_may_call_only_from_an_allowed_origin(api, backend):

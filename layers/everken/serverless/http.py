@@ -33,7 +33,7 @@ def endpoint(*dialects: Dialect, problems: Sequence[str] = ()) -> Handler:
 
 def serve(app: ASGIApp) -> Handler:
     origins = process.current().wiring.allowed_origins.replace(",", " ").split()
-    app = GZipMiddleware(_with_verdict(app), _COMPRESSED_FROM, compresslevel=1)
+    app = GZipMiddleware(_behind_gateway(app), _COMPRESSED_FROM, compresslevel=1)
     if origins:
         app = CORSMiddleware(app, origins, ["*"], ["*"], expose_headers=_EXPOSED, max_age=_PREFLIGHT_SECONDS)
     text_types = [*DEFAULT_TEXT_MIME_TYPES, "application/x-ndjson"]
@@ -55,11 +55,14 @@ def serve(app: ASGIApp) -> Handler:
     return observed(answer)
 
 
-def _with_verdict(app: ASGIApp) -> ASGIApp:
+def _behind_gateway(app: ASGIApp) -> ASGIApp:
     async def call(scope: Scope, receive: Receive, send: Send) -> None:
         event = scope["aws.event"]
         scope["headers"] = raw_headers(event)
         scope[CALLER] = read_verdict(_authorizer_context(event))
+        # `Request.base_url` reads this. A custom domain's paths have no stage.
+        stage = f"/{event['requestContext']['stage']}/"
+        scope["app_root_path"] = stage if event["requestContext"].get("path", "").startswith(stage) else ""
         INLINE.set(True)
         await app(scope, receive, send)
 

@@ -39,7 +39,8 @@ class Said(TypedDict):
 
 def page_links(request: Request, page: int, *, has_more: bool) -> Mem0Links:
     def link(to: int) -> str:
-        return str(request.url.include_query_params(page=to))
+        url = request.url.replace(path=request.base_url.path.removesuffix("/") + request.url.path)
+        return str(url.include_query_params(page=to))
 
     return {"next": link(page + 1) if has_more else None, "previous": link(page - 1) if page > 1 else None}
 
