@@ -481,7 +481,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: endpoints.memories.handler
-      Policies: [!Ref ReadSpaces, !Ref WriteSpaces]
+      Policies: [!Ref ReadSpaces, !Ref WriteSpaces, !Ref ReadUsage]
       Events:
         Memories: {Type: Api, Properties: {RestApiId: !Ref Api, Method: ANY, Path: /v1/memories}}
         MemoriesBelow: {Type: Api, Properties: {RestApiId: !Ref Api, Method: ANY, Path: "/v1/memories/{proxy+}"}}
@@ -527,7 +527,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: endpoints.transfer.handler
-      Policies: [!Ref ReadSpaces, !Ref WriteSpaces]
+      Policies: [!Ref ReadSpaces, !Ref WriteSpaces, !Ref ReadUsage]
       Events:
         Export: {Type: Api, Properties: {RestApiId: !Ref Api, Method: ANY, Path: /v1/export}}
         Import: {Type: Api, Properties: {RestApiId: !Ref Api, Method: ANY, Path: /v1/import}}
@@ -639,7 +639,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: endpoints.verbs.handler
-      Policies: [!Ref ReadSpaces, !Ref WriteSpaces]
+      Policies: [!Ref ReadSpaces, !Ref WriteSpaces, !Ref ReadUsage]
       Events:
         Verbs: {Type: Api, Properties: {RestApiId: !Ref Api, Method: ANY, Path: "/api/{proxy+}"}}
 
@@ -656,7 +656,7 @@ Resources:
     Properties:
       Handler: endpoints.mem0.handler
       Environment: {Variables: {EVERKEN_MODEL_KEY_ARN: !Ref ModelKeyArn}}
-      Policies: [!Ref ReadSpaces, !Ref WriteSpaces, !If [HasModelKey, !Ref ReadModelKey, !Ref AWS::NoValue]]
+      Policies: [!Ref ReadSpaces, !Ref WriteSpaces, !Ref ReadUsage, !If [HasModelKey, !Ref ReadModelKey, !Ref AWS::NoValue]]
       Events:
         Mem0: {Type: Api, Properties: {RestApiId: !Ref Api, Method: ANY, Path: "/mem0/{proxy+}"}}
 
@@ -848,7 +848,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [entry#Key#*, entries#Key#*]}}
             - Effect: Allow
-              Action: [s3vectors:CreateIndex, s3vectors:PutVectors]
+              Action: [s3vectors:CreateIndex, s3vectors:DeleteIndex, s3vectors:PutVectors]
               Resource: !Sub ${VectorBucket.VectorBucketArn}/index/*
 
   ReconcileSource:
@@ -888,7 +888,17 @@ Resources:
     Properties:
       Handler: jobs.sweep.handler
       Timeout: 900
-      Policies: [!Ref ReadSpaces, !Ref WriteSpaces, !Ref ReadDirectory, !Ref RemoveCopies, !Ref QueueWork]
+      Policies:
+        - !Ref ReadSpaces
+        - !Ref WriteSpaces
+        - !Ref ReadDirectory
+        - !Ref RemoveCopies
+        - !Ref QueueWork
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:PutItem
+              Resource: !GetAtt Table.Arn
+              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [entry#Fact#swept, entries#Fact#]}}
       Events:
         Timer: {Type: Schedule, Properties: {Schedule: rate(1 day)}}
 

@@ -69,6 +69,11 @@ class VectorBuckets:
         names = sorted(name for name in self._bucket(vectorBucketName) if name.startswith(prefix))
         return {"indexes": [{"vectorBucketName": vectorBucketName, "indexName": name} for name in names]}
 
+    def DeleteIndex(self, vectorBucketName, indexName):
+        self._index(vectorBucketName, indexName)
+        del self.buckets[vectorBucketName][indexName]
+        return {}
+
     def PutVectors(self, vectorBucketName, indexName, vectors):
         index, checked = self._index(vectorBucketName, indexName), {}
         require(1 <= len(vectors) <= 500, "From 1 to 500 vectors.")

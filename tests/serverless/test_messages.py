@@ -8,12 +8,15 @@ import pytest
 
 from everken.domain.jobs import ATTEMPTS, LEASE
 from everken.domain.memory import new_id
-from everken.domain.space import Space
+from everken.domain.space import Space, digest
 from everken.engine import jobs
-from everken.serverless import queues
+from everken.engine.tenants import delete_tenant
+from everken.serverless import queues, schedules
 from everken.serverless.schedules import OVERDUE
 from everken.serverless.telemetry import FunctionFailed
 from everken.serverless.workers import MOST_STARTS
+from tests.aws.emulator import NAMES
+from tests.support.api import new_tenant
 
 EXTRACT, RECONCILE = "ExtractQueue", "ReconcileQueue"
 
@@ -109,6 +112,48 @@ def test_a_space_whose_message_is_lost_is_reconciled_by_the_sweep(api, backend, 
     assert not indexed()
     backend.sweep()
     assert indexed()
+
+
+def test_sweeps_that_run_out_of_time_reach_every_space_in_turn(api, backend, sources, monkeypatch):
+    for tenant in (api, new_tenant(backend)):
+        for user in ("kim", "lee"):
+            tenant.user(user).remember("I keep bees")
+    backend.drain()
+    monkeypatch.setattr(schedules, "_SWEPT_AT_ONCE", 1)
+    with mock.patch.object(queues, "send", return_value=[]) as send:
+        backend.functions.invoke("Sweep", {})
+        whole = send.call_args_list[:]
+        send.reset_mock()
+        for _ in whole:
+            backend.functions.invoke("Sweep", {}, seconds=5)
+    assert len(whole) >= 4
+    assert send.call_args_list == whole
+
+
+def test_a_space_that_fails_the_sweep_holds_up_no_other(api, backend, sources):
+    for user in ("kim", "lee"):
+        api.user(user).remember("I keep bees")
+    with mock.patch.object(schedules, "purge_if_due", side_effect=KeyError) as purge:
+        for _ in range(2):
+            with pytest.raises(FunctionFailed):
+                backend.functions.invoke("Sweep", {})
+    assert len({call.args[1] for call in purge.call_args_list}) == 2
+
+
+def test_a_deleted_tenant_leaves_no_vector_index(api, backend, sources):
+    def indexes(tenant):
+        return backend.emulator.vectors.ListIndexes(NAMES["vector_bucket"], digest(tenant.tenant_id))[
+            "indexes"
+        ]
+
+    neighbour = new_tenant(backend)
+    for tenant in (api, neighbour):
+        tenant.remember("I keep bees")
+    backend.drain()
+    assert indexes(api)
+    delete_tenant(backend.engine, api.tenant_id)
+    backend.drain()
+    assert (len(indexes(api)), len(indexes(neighbour))) == (0, 1)
 
 
 def test_the_relay_reports_what_sqs_refused_and_sends_a_space_once(api, backend, sources):

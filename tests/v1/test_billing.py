@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from everken.domain.memory import new_id
 from everken.domain.plans import Plan
 from everken.engine.tenants import set_plan, update_tenant
@@ -48,6 +50,16 @@ def test_every_kind_of_write_is_replayed(api):
     assert api.get("/v1/usage")["totalCalls"] == 1 + len(writes)
 
 
+def test_a_purge_that_names_no_user_is_replayed_after_its_job(api, backend):
+    path = f"/v1/memories/{api.user('kim').remember('I keep bees')['id']}?purge=true"
+    keyed = api.with_headers({"Idempotency-Key": "once"})
+    first = keyed.ok("DELETE", path)
+    backend.drain()
+    assert keyed.ok("DELETE", path) == first
+    assert api.request("DELETE", path).status_code == 404
+    assert api.get("/v1/usage")["totalCalls"] == 2
+
+
 def test_racing_requests_with_one_key_act_and_are_billed_once(api):
     keyed = api.with_headers({"Idempotency-Key": "once"})
     with ThreadPoolExecutor(4) as pool:
@@ -90,6 +102,13 @@ def test_capacity_counts_every_space_and_forgetting_frees_it(backend):
     api.ok("DELETE", f"/v1/memories/{kept[0]['id']}")
     backend.drain()
     assert api.post("/v1/memories", items=crates(1))["counts"]["stored"] == 1
+
+
+@pytest.mark.parametrize("limit", ["monthly_calls", "capacity"])
+def test_batches_sent_one_after_another_stop_at_a_limit(backend, limit):
+    api, items = on_plan(backend, **{limit: 10}), crates(13)
+    replies = [api.request("POST", "/v1/memories", {"items": batch}) for batch in (items[:10], items[10:])]
+    assert [reply.status_code for reply in replies] == [201, 429]
 
 
 def test_calls_past_the_rate_are_told_when_to_return(backend):

@@ -46,9 +46,12 @@ def test_a_manager_rotates_only_keys_that_its_own_covers(api):
     assert (status(rotated), status(rotated.user("lee"))) == (200, 403)
 
 
-def test_a_replayed_mint_makes_no_second_key(api):
-    keyed = api.session.with_headers({"Idempotency-Key": "once"})
-    assert [keyed.request("POST", "/v1/keys", {"name": "agent"}).status_code for _ in range(2)] == [201, 409]
+def test_a_replayed_mint_makes_no_second_key_for_a_day(api, backend):
+    for _ in range(3):
+        keyed = api.session.with_headers({"Idempotency-Key": "once"})
+        statuses = [keyed.request("POST", "/v1/keys", {"name": "agent"}).status_code for _ in range(2)]
+        assert statuses == [201, 409]
+        backend.clock.advance(days=1)
 
 
 def test_a_bound_key_writes_its_own_space_and_only_reads_its_others(api):

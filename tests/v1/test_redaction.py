@@ -23,3 +23,15 @@ def test_an_import_is_redacted_as_a_write_is(api, backend):
     source.post("/v1/self-model/outcome", domain=secret, success=True)
     assert api.ok("POST", "/v1/import", content=source.request("GET", "/v1/export").content)["imported"] == 2
     assert secret not in api.request("GET", "/v1/export").text
+
+
+def test_a_topic_key_or_a_speaker_loses_its_secret_and_still_differs_from_others(api, backend):
+    one, other = token(), token()
+    for content, secret in (("It runs the tests", one), ("It signs builds", other), ("It is retired", one)):
+        memory = api.remember(content, topicKey=f"token={secret}", speaker=secret)
+    assert api.contents() == ["It is retired", "It signs builds"]
+    assert api.remember("It is back", topicKey=memory["topicKey"])["supersedes"] == memory["id"]
+    said = {"role": "user", "content": "I keep bees", "name": other}
+    api.post("/mem0/v3/memories/add/", messages=[said], user_id="kim")
+    stored = backend.stored_bytes()
+    assert [secret for secret in (one, other) if secret.encode() in stored] == []

@@ -81,6 +81,8 @@ def vetted(current: Operation, item: Sent) -> Sent:
         item,
         content=current.redacted(item.content),
         metadata=current.redacted_metadata(item.metadata),
+        topic_key=current.redacted_name(item.topic_key),
+        speaker=current.redacted_name(item.speaker),
         entities=current.redacted_labels(item.entities),
         domains=item.domains and current.redacted_labels(item.domains),
     )

@@ -51,7 +51,9 @@ def add_conversation(
         for_model = _as_one_turn(messages, labels) if engine.reasoner and not verbatim else None
         steps = steps_for(engine, space, settings, items, current.now)
         steps.append(partial(_leave_job, for_model))
-        outcome = submit(current, space, sent, steps, check=lambda _: current.require_capacity(len(items)))
+        outcome = submit(
+            current, space, sent, steps, check=lambda _: current.require_capacity(space, len(items))
+        )
         return Learned(outcome, current.redactions, is_queued=for_model is not None)
 
 
@@ -81,7 +83,10 @@ def _accept(current: Operation, messages: Sequence[Message]) -> list[Message]:
     for message in messages:
         limits.check_text("messages", message.text, limits.MESSAGE, blank=True)
         limits.check_text("messages.name", message.speaker or "", limits.LABEL, blank=True)
-    return [replace(each, text=current.redacted(each.text)) for each in messages]
+    return [
+        replace(each, text=current.redacted(each.text), speaker=current.redacted_name(each.speaker))
+        for each in messages
+    ]
 
 
 def _records(messages: Sequence[Message], labels: Turn) -> list[NewMemory]:

@@ -51,7 +51,7 @@ def edit_memory(
         step = _step(current, space, target, edit, needs_anchor=needs_anchor)
         more = int(edit.content is not None)
         outcome = submit(
-            current, space, (target, edit), [step], check=lambda _: current.require_capacity(more)
+            current, space, (target, edit), [step], check=lambda _: current.require_capacity(space, more)
         )
         return Learned(outcome, current.redactions, rivals=rivals_after(engine, space, outcome))
 
@@ -67,7 +67,7 @@ def edit_many(engine: Engine, call: Call, edits: Sequence[tuple[Target, Edit]]) 
         is_new = bool(spaces) and not is_replay(current, spaces[-1])
         if is_new:
             current.require_quota()
-            current.require_capacity(int(any(edit.content is not None for _, edit in edits)))
+            current.require_capacity(spaces[-1], int(any(edit.content is not None for _, edit in edits)))
             for target, _ in edits:
                 with engine.spaces.open(homes[target.id]) as view:
                     find_current(view.memory, target)

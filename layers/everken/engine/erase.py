@@ -8,12 +8,12 @@ from everken.domain import limits
 from everken.domain.filters import EVERYTHING, Filter
 from everken.domain.memory import Memory
 from everken.domain.outcome import Outcome
-from everken.domain.space import DEFAULT_USER, EVERY_USER, Erasure, Head, Space
+from everken.domain.space import EVERY_USER, Erasure, Head, Space
 from everken.engine.core import Call, Engine
 from everken.engine.draft import Draft
 from everken.engine.finding import Target, chain_of, find
 from everken.engine.operation import operation
-from everken.engine.reach import own_space, space_holding
+from everken.engine.reach import home_space, own_space, space_holding
 from everken.engine.requests import is_replay, submit
 from everken.engine.withdrawal import withdraw
 from everken.engine.writing import NoJournal, write
@@ -30,11 +30,14 @@ def purge(engine: Engine, call: Call, target: Target) -> Outcome:
 
     with operation(engine, call, "erase", "memories:write") as current:
         space = space_holding(engine, call, target.id)
-        if not is_replay(current, space):
+        # Once the memory is gone its id leads to no space, so the receipt goes where a replay will look.
+        home = home_space(call.caller) if call.user_id is None else space
+        if not is_replay(current, home):
             with engine.spaces.open(space) as view:
                 doomed = chain(view)
             withdraw(engine, space, doomed)
-        return submit(current, space, target, [lambda draft: _erase(draft, chain(draft.view))])
+        steps = [lambda draft: _erase(draft, chain(draft.view))]
+        return submit(current, space, target, steps, receipt_space=home)
 
 
 def wipe(engine: Engine, call: Call, wanted: Filter | None = None) -> Outcome:
@@ -55,7 +58,7 @@ def wipe_everywhere(engine: Engine, call: Call, wanted: Filter) -> None:
         return
     with operation(engine, call, "erase", "memories:write") as current:
         # The default space keeps the receipt, so that a replay cannot erase what was written since.
-        home = Space(call.caller.tenant.id, DEFAULT_USER)
+        home = home_space(call.caller)
         if not is_replay(current, home):
             for space, _ in list(engine.spaces.of_tenant(home.tenant_id)):
                 _prepare(engine, space, wanted, current.now)

@@ -118,7 +118,7 @@ def restore(engine: Engine, call: Call, memory_id: str) -> Outcome:
             memory = find(view.memory, Target(memory_id), forgotten=True)
             if memory.forgotten_at is None and memory.status == "superseded":
                 raise Conflict("That memory was superseded, not forgotten. To bring it back, store it again.")
-            current.require_capacity(int(memory.forgotten_at is not None))
+            current.require_capacity(space, int(memory.forgotten_at is not None))
 
         if not is_replay(current, space):
             current.require_quota()

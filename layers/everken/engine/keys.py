@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 from everken.domain import limits
 from everken.domain.errors import Conflict, Forbidden, InvalidRequest, NotFound
+from everken.domain.memory import new_id
+from everken.domain.outcome import RECEIPT_LIFE
 from everken.domain.space import digest
 from everken.domain.tenancy import DEFAULT_SCOPES, Key, Scope
 from everken.engine.access import hash_secret
@@ -103,13 +105,13 @@ def _covers(mine: Key, other: Key) -> bool:
 
 def _issue(engine: Engine, call: Call, key: Key) -> Minted:
     """A secret is never stored, so a replay cannot repeat the reply. It is refused, and mints nothing."""
-    id = (
-        digest(key.tenant_id, call.idempotency_key) if call.idempotency_key else secrets.token_hex(_ID_LENGTH)
-    )
-    secret = secrets.token_hex(24)
-    key = replace(key, id=id[:_ID_LENGTH], secret_hash=hash_secret(secret))
-    if not engine.store.directory.add(key):
-        raise Conflict(f"This request already minted {key.prefix}. If its secret was lost, rotate it.")
+    directory, secret = engine.store.directory, secrets.token_hex(24)
+    id = digest(key.tenant_id, call.idempotency_key or new_id())
+    while not directory.add(key := replace(key, id=id[:_ID_LENGTH], secret_hash=hash_secret(secret))):
+        earlier = directory.get(Key, key.id)
+        if earlier is None or key.created_at < earlier.created_at + RECEIPT_LIFE:
+            raise Conflict(f"This request already minted {key.prefix}. If its secret was lost, rotate it.")
+        id = digest(id)  # The idempotency key has lapsed, and its next use has the next id.
     return Minted(key, f"{key.prefix}_{secret}")
 
 

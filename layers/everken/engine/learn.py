@@ -38,7 +38,7 @@ def learn(engine: Engine, call: Call, turn: Turn, *, wait: bool = False, queue: 
         if queue:
             steps: list[Step] = [partial(queue_turn, "learn", turn)]
             outcome = submit(
-                current, space, (sent, "async"), steps, check=lambda _: current.require_capacity(1)
+                current, space, (sent, "async"), steps, check=lambda _: current.require_capacity(space, 1)
             )
             return Learned(outcome, current.redactions, is_queued=True, is_replayed=current.is_replayed)
 
@@ -50,7 +50,7 @@ def learn(engine: Engine, call: Call, turn: Turn, *, wait: bool = False, queue: 
             steps.append(partial(queue_turn, "extract", turn))
         elif engine.reasoner and not is_replay(current, space):
             current.require_quota()
-            current.require_capacity(len(items))
+            current.require_capacity(space, len(items))
             try:
                 derived = taught(turn, ask_model(engine, turn, settings), "model")
             except ModelFailure:
@@ -58,7 +58,9 @@ def learn(engine: Engine, call: Call, turn: Turn, *, wait: bool = False, queue: 
                 write(engine, space, steps[len(transcript) :], NoJournal())
                 raise
             steps += steps_for(engine, space, settings, derived, current.now)
-        outcome = submit(current, space, sent, steps, check=lambda _: current.require_capacity(len(items)))
+        outcome = submit(
+            current, space, sent, steps, check=lambda _: current.require_capacity(space, len(items))
+        )
         return Learned(outcome, current.redactions, refusals, is_replayed=current.is_replayed)
 
 
@@ -141,6 +143,7 @@ def accept_turn(current: Operation, turn: Turn) -> Turn:
         turn,
         user_message=current.redacted(turn.user_message),
         assistant_response=current.redacted(turn.assistant_response),
+        speaker=current.redacted_name(turn.speaker),
         metadata=current.redacted_metadata(turn.metadata),
         domains=current.redacted_labels(turn.domains),
     )

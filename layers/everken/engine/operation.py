@@ -9,9 +9,9 @@ from everken.domain import limits
 from everken.domain.errors import QuotaExceeded, TierTooLow
 from everken.domain.memory import Memory, new_id
 from everken.domain.plans import GATE_PLAN, GATE_RANK, Read, UsageEvent
-from everken.domain.space import digest
+from everken.domain.space import Space, digest
 from everken.domain.tenancy import Scope
-from everken.domain.times import seconds_to_next_month
+from everken.domain.times import day_of, seconds_to_next_month
 from everken.engine.core import Call, Engine
 from everken.engine.reach import require_scope
 from everken.language.secrets import redact, redact_value
@@ -21,6 +21,7 @@ OUTRIGHT_WRITES = frozenset({"remember", "update", "import"})
 PAST_QUOTA = frozenset({"erase", "jobs"})
 """A tenant whose quota is used up can still honour a request to be erased, and see it done."""
 _CAPACITY_RETRY_SECONDS = 3_600
+_MARK_DIGITS = 6
 
 
 @dataclass(slots=True)
@@ -50,6 +51,13 @@ class Operation:
     def redacted_labels(self, labels: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(map(self.redacted, labels))
 
+    def redacted_name(self, name: str | None) -> str | None:
+        """For a label that is compared exactly. A short digest keeps apart two that lose their secrets."""
+        if name is None or (cleaned := self.redacted(name)) == name:
+            return name
+        mark = f" #{digest(name)[:_MARK_DIGITS]}"
+        return cleaned[: limits.LABEL - len(mark)] + mark
+
     def redacted_metadata(self, metadata: dict[str, Any]) -> dict[str, Any]:
         if not metadata or not self.call.caller.tenant.settings.redact_secrets:
             return metadata
@@ -74,19 +82,23 @@ class Operation:
     def require_quota(self) -> None:
         caller = self.call.caller
         quota = caller.plan.monthly_calls
-        if quota is not None and self.name not in PAST_QUOTA and caller.calls_this_month + self.calls > quota:
+        if quota is None or self.name in PAST_QUOTA:
+            return
+        used = caller.calls_this_month
+        if self.calls > 1:  # The caller's count may be seconds old, in which batches would go far past it.
+            used = self.engine.store.ledger.calls_in_month(caller.tenant.id, day_of(self.now)[:7], fresh=True)
+        if used + self.calls > quota:
             raise QuotaExceeded(
                 f"This plan's quota of {quota:,} calls a month is used up.",
                 retry_after=seconds_to_next_month(self.now),
             )
 
-    def require_capacity(self, more: int) -> None:
-        caller = self.call.caller
-        capacity = caller.plan.capacity
+    def require_capacity(self, space: Space, more: int) -> None:
+        capacity = self.call.caller.plan.capacity
         if (
             more
             and capacity is not None
-            and self.engine.store.spaces.held(caller.tenant.id) + more > capacity
+            and self.engine.store.spaces.held(space.tenant_id, space) + more > capacity
         ):
             raise QuotaExceeded(
                 f"This plan's capacity of {capacity:,} memories is used up. Forget some, or change plan.",

@@ -36,6 +36,11 @@ def own_space(call: Call, *, reading: bool = False) -> Space:
     return _space(caller, "userId", DEFAULT_USER if user_id is None else user_id, reading)
 
 
+def home_space(caller: Caller) -> Space:
+    """Stands in when a call names no user, and nothing that it names leads to one."""
+    return Space(caller.tenant.id, caller.bound_user or DEFAULT_USER)
+
+
 def readable_spaces(call: Call) -> list[Space]:
     """The call's own space first. A bound key that names no others reads those that it was given."""
     others = call.also_from or (call.caller.key.also_from if call.caller.key else ())
@@ -57,7 +62,7 @@ def spaces_holding(engine: Engine, call: Call, ids: list[str], *, reading: bool 
     caller = call.caller
     if call.user_id is not None:
         return dict.fromkeys(ids, own_space(call, reading=reading))
-    home = Space(caller.tenant.id, caller.bound_user or DEFAULT_USER)
+    home = home_space(caller)
     found = engine.store.spaces.locate(caller.tenant.id, ids)
     return {
         id: found[id] if id in found and _may_use(caller, found[id].user_id, reading) else home for id in ids

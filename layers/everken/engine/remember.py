@@ -60,7 +60,7 @@ def remember(
         memories = build_unseen(current, space, items)
 
         def check(view: WorkingSet) -> None:
-            current.require_capacity(len(memories))
+            current.require_capacity(space, len(memories))
             for replaced in filter(None, (item.supersedes for item in items)):
                 find_current(view.memory, Target(replaced))
 

@@ -19,20 +19,31 @@ Check = Callable[[WorkingSet], object]
 
 
 def submit(
-    current: Operation, space: Space, request: object, steps: Sequence[Step], *, check: Check | None = None
+    current: Operation,
+    space: Space,
+    request: object,
+    steps: Sequence[Step],
+    *,
+    check: Check | None = None,
+    receipt_space: Space | None = None,
 ) -> Outcome:
     """`request` is what a replay must equal. `check` may refuse the write before any of it is done."""
-    return write(current.engine, space, steps, _Receipts(current, request, check))
+    return write(current.engine, space, steps, _Receipts(current, receipt_space or space, request, check))
 
 
 def is_replay(current: Operation, space: Space) -> bool:
+    return bool(_receipts_in(current, space))
+
+
+def _receipts_in(current: Operation, space: Space) -> list[Receipt]:
     key = current.receipt_key
-    return key is not None and bool(current.engine.store.spaces.receipts(space, key, current.now))
+    return current.engine.store.spaces.receipts(space, key, current.now) if key else []
 
 
 class _Receipts:
-    def __init__(self, current: Operation, request: object, check: Check | None) -> None:
+    def __init__(self, current: Operation, space: Space, request: object, check: Check | None) -> None:
         self._operation = current
+        self._space = space
         self._check = check
         self._key = current.receipt_key
         self._expires_at = current.now + RECEIPT_LIFE
@@ -42,9 +53,7 @@ class _Receipts:
 
     def resume(self, view: WorkingSet, progress: Progress) -> Progress:
         current = self._operation
-        receipts = (
-            current.engine.store.spaces.receipts(view.space, self._key, current.now) if self._key else []
-        )
+        receipts = _receipts_in(current, self._space)
         if receipts and (receipts[-1].finished or receipts[-1].steps_done > progress.steps_done):
             if self._seen != receipts[-1].steps_done:
                 # Another process may have committed it since the view was read, which then lacks its text.
@@ -70,7 +79,8 @@ class _Receipts:
                 finished=progress.finished,
                 outcome=done.without_text(),
             )
-        return replace(commit, receipt=receipt, usage=self._operation.event() if progress.finished else None)
+        usage = self._operation.event() if progress.finished else None
+        return replace(commit, receipt=receipt, receipt_space=self._space, usage=usage)
 
     def landed(self, commit: Commit) -> None:
         self._operation.is_billed = commit.usage is not None

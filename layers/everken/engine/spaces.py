@@ -82,8 +82,7 @@ class Spaces:
             view.apply(commit.head, commit.records)
             slot.view = view
 
-    def of_tenant(self, tenant_id: str) -> Iterator[tuple[Space, Head]]:
-        after = ""
+    def of_tenant(self, tenant_id: str, after: str = "") -> Iterator[tuple[Space, Head]]:
         while page := self._store.spaces(tenant_id, after, _PAGE):
             yield from page
             after = page[-1][0].key

@@ -1,7 +1,6 @@
 """An operator's work on tenants and plans. Whoever holds the store may do it, so there is no caller."""
 
 import secrets
-from collections.abc import Callable
 from dataclasses import replace
 
 from everken.domain import limits
@@ -14,6 +13,7 @@ from everken.engine.access import find_plan
 from everken.engine.accounts import live_tenant
 from everken.engine.core import Call, Engine
 from everken.engine.keys import KeyRequest, Minted, mint_key
+from everken.ports.store import put_entry
 
 OPERATOR_PLAN = "unlimited"
 
@@ -89,7 +89,8 @@ def update_tenant(
             tenant = replace(tenant, status="suspended" if suspended else "active")
         return replace(tenant, name=name or tenant.name, plan_id=plan_id or tenant.plan_id)
 
-    return _change(engine, tenant_id, change)
+    tenant = find_tenant(engine, tenant_id)
+    return engine.store.directory.update(Tenant, tenant_id, change) or tenant
 
 
 def delete_tenant(engine: Engine, tenant_id: str) -> Job:
@@ -105,10 +106,7 @@ def delete_tenant(engine: Engine, tenant_id: str) -> Job:
         created_at=now,
         due_at=now,
     )
-    if (
-        engine.store.directory.update(Tenant, tenant_id, lambda tenant: replace(tenant, status="deleted"))
-        is None
-    ):
+    if not engine.store.directory.update(Tenant, tenant_id, lambda it: replace(it, status="deleted")):
         raise NotFound("tenant", tenant_id)
     engine.store.jobs.add(job)
     return job
@@ -126,13 +124,7 @@ def set_plan(engine: Engine, plan: Plan) -> None:
         limits.check_range(name, value or 0, 0, 10**12)
     if plan.calls_per_second is not None and not plan.calls_per_second > 0:
         raise InvalidRequest("rate: must be over 0")
-    if not engine.store.directory.add(plan):
-        engine.store.directory.update(Plan, plan.id, lambda _: plan)
-
-
-def _change(engine: Engine, tenant_id: str, change: Callable[[Tenant], Tenant]) -> Tenant:
-    tenant = find_tenant(engine, tenant_id)
-    return engine.store.directory.update(Tenant, tenant_id, change) or tenant
+    put_entry(engine.store.directory, plan)
 
 
 def _first_key(engine: Engine, tenant: Tenant) -> Minted:

@@ -108,7 +108,7 @@ def resolve_tension(engine: Engine, call: Call, tension_id: str, ruling: Ruling)
             # With no memories to stand in for, a merge is a memory stored outright.
             if merged and (tension := view.tensions.get(tension_id)) and not tension.memory_ids:
                 current.require_tier()
-                current.require_capacity(1)
+                current.require_capacity(space, 1)
 
         return submit(current, space, (tension_id, ruling), steps, check=check).tensions[0]
 

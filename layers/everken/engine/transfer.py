@@ -79,7 +79,9 @@ def import_items(engine: Engine, call: Call, items: Sequence[Item]) -> int:
             for item in renamed
         ]
         held = sum(memory.is_held for memory in fresh)
-        return submit(current, space, accepted, steps, check=lambda _: current.require_capacity(held)).count
+        return submit(
+            current, space, accepted, steps, check=lambda _: current.require_capacity(space, held)
+        ).count
 
 
 def _accept(current: Operation, item: Item, path: str) -> Item:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 
 from everken.domain.errors import Conflict
 from everken.domain.filters import EVERYTHING
@@ -17,6 +18,7 @@ from everken.engine.erase import FORGOTTEN_FOR, erase_space, purge_forgotten
 from everken.engine.job_journal import finish
 from everken.engine.withdrawal import CANCELLED
 from everken.engine.writing import NoJournal, write
+from everken.ports.store import put_entry
 from everken.search.entry import encode, is_current
 
 EMBEDDER_FACT = "embedder"
@@ -29,13 +31,11 @@ def embed_later(engine: Engine, job: Job) -> None:
 
 def reindex(engine: Engine) -> Iterator[int]:
     """Embeds each memory that another model, or an older format, indexed. Yields counts as it goes."""
-    for space, _ in _all_spaces(engine):
+    for space, _ in every_space(engine):
         with engine.spaces.open(space) as view:
             ids = [memory.id for memory in view.oldest(EVERYTHING, engine.clock())]
         yield from _embed(engine, space, ids)
-    fact = Fact(EMBEDDER_FACT, engine.embedder.name)
-    if not engine.store.directory.add(fact):
-        engine.store.directory.update(Fact, fact.id, lambda _: fact)
+    put_entry(engine.store.directory, Fact(EMBEDDER_FACT, engine.embedder.name))
 
 
 def require_same_embedder(engine: Engine) -> None:
@@ -59,11 +59,11 @@ def _embed(engine: Engine, space: Space, ids: Sequence[str]) -> Iterator[int]:
                 record.memory for record in records if not is_current(record.entry, engine.embedder.name)
             ]
         if stale:
-            steps = [partial(_put_entry, memory.id, encode(memory, engine.embedder)) for memory in stale]
+            steps = [partial(_keep_vectors, memory.id, encode(memory, engine.embedder)) for memory in stale]
             yield write(engine, space, steps, NoJournal()).count
 
 
-def _put_entry(id: str, entry: bytes, draft: Draft) -> Outcome:
+def _keep_vectors(id: str, entry: bytes, draft: Draft) -> Outcome:
     if record := draft.stored(id):
         draft.keep(Indexed(record.memory, keys_of(record.memory), entry))
     return Outcome(count=int(record is not None))
@@ -86,6 +86,8 @@ def erase_tenant(engine: Engine, job: Job) -> None:
     for waiting in store.jobs.unfinished(tenant_id):
         if waiting.kind == "erase":
             remove_copies(engine, waiting)
+    if store.copies:
+        store.copies.drop_indexes(tenant_id)
     for key in store.directory.entries(Key, tenant_id):
         store.directory.remove(Key, key.id)
     finish(engine, job, {"erased": True})
@@ -120,13 +122,20 @@ def _count_reads(epoch: int, reads: list[tuple[int, int]], draft: Draft) -> Outc
 
 def sweep(engine: Engine) -> None:
     """Drops expired receipts and old jobs, and purges what has been forgotten for 30 days."""
-    now = engine.clock()
-    engine.store.spaces.expire(now)
-    for space, head in _all_spaces(engine):
-        if head.forgotten_since is not None and head.forgotten_since <= now - FORGOTTEN_FOR:
-            purge_forgotten(engine, space)
+    engine.store.spaces.expire(engine.clock())
+    for space, head in every_space(engine):
+        purge_if_due(engine, space, head)
 
 
-def _all_spaces(engine: Engine) -> Iterator[tuple[Space, Head]]:
-    for tenant in engine.store.directory.entries(Tenant):
-        yield from engine.spaces.of_tenant(tenant.id)
+def purge_if_due(engine: Engine, space: Space, head: Head) -> None:
+    if head.forgotten_since is not None and head.forgotten_since <= engine.clock() - FORGOTTEN_FOR:
+        purge_forgotten(engine, space)
+
+
+def every_space(engine: Engine, after: tuple[str, str] = ("", "")) -> Iterator[tuple[Space, Head]]:
+    """By tenant id and space key, from the one that follows `after` and round to that one."""
+    (last_tenant, last_key), tenants = after, engine.store.directory.entries(Tenant)
+    for id in (tenant.id for tenant in tenants if tenant.id >= last_tenant):
+        yield from engine.spaces.of_tenant(id, last_key if id == last_tenant else "")
+    for id in (tenant.id for tenant in tenants if tenant.id <= last_tenant):
+        yield from takewhile(lambda it: (it[0].tenant_id, it[0].key) <= after, engine.spaces.of_tenant(id))

@@ -33,6 +33,8 @@ class Commit:
     """Each replaces the record with its id, if there is one."""
     jobs: tuple[Job, ...] = ()
     receipt: Receipt | None = None
+    receipt_space: Space | None = None
+    """The space under which `receipts` finds it, if not the commit's own."""
     usage: UsageEvent | None = None
     erases_space: bool = False
     """Begins a new epoch, with no records. The space is unlisted until its next commit."""
@@ -72,8 +74,8 @@ class SpaceStore(Protocol):
     def spaces(self, tenant_id: str, after: str, limit: int) -> list[tuple[Space, Head]]:
         """The tenant's spaces whose `Space.key` is past `after`, in that order."""
 
-    def held(self, tenant_id: str) -> int:
-        """The sum of `Head.held` over the tenant's spaces. It may lag."""
+    def held(self, tenant_id: str, exact_for: Space | None = None) -> int:
+        """The sum of `Head.held` over the tenant's spaces. It may lag for all but `exact_for`."""
 
     def scrub(self, space: Space, record_ids: Collection[str]) -> None:
         """Remove every copy of these erased records and of all earlier epochs. Safe to repeat."""
@@ -119,6 +121,12 @@ class Directory(Protocol):
         """Those with that `owner`, by id."""
 
 
+def put_entry(directory: Directory, entry: Entry) -> None:
+    """Whether or not its id is taken."""
+    if not directory.add(entry):
+        directory.update(type(entry), entry.id, lambda _: entry)
+
+
 class Ledger(Protocol):
     """Usage. An event counts once, whether it came in a commit or through `record`."""
 
@@ -130,8 +138,8 @@ class Ledger(Protocol):
     def totals(self, tenant_id: str, first_day: str, last_day: str) -> list[UsageTotal]:
         """Exact, folded or not, by day and then operation."""
 
-    def calls_in_month(self, tenant_id: str, month: str) -> int:
-        """Quick enough for every call. It may lag other processes."""
+    def calls_in_month(self, tenant_id: str, month: str, *, fresh: bool = False) -> int:
+        """Quick enough for every call, as it may be a count kept from earlier. With `fresh` it is not."""
 
     def fold(self) -> Iterator[list[UsageEvent]]:
         """Move events into day totals. Those that have reads are yielded, at most once each."""

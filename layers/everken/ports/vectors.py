@@ -61,5 +61,8 @@ class Copies(Protocol):
     def reconcile(self, space_keys: Collection[str]) -> dict[str, Exception]:
         """Brings these spaces' copies up to date. Returns those that failed, which are safe to repeat."""
 
+    def drop_indexes(self, tenant_id: str) -> None:
+        """Of a tenant that is deleted. Safe to repeat."""
+
     def nearest_spaces(self, tenant_id: str, probe: Probe, count: int) -> list[Space]:
         """The spaces that hold the tenant's best `count` passages, best first."""

@@ -1,21 +1,27 @@
 """The functions that a timer calls."""
 
+from itertools import islice
+
 from aws_lambda_powertools.metrics import MetricUnit
 from aws_lambda_powertools.utilities.typing import LambdaContext
 from botocore.config import Config
 
 from everken.domain.errors import StorageFailure
-from everken.engine.tenants import list_tenants
-from everken.engine.upkeep import fold_usage, sweep
+from everken.domain.tenancy import Fact
+from everken.engine.upkeep import every_space, fold_usage, purge_if_due
+from everken.ports.store import put_entry
 from everken.serverless import process, queues
 from everken.serverless.gateway_keys import provide_keys
 from everken.serverless.process import Process
-from everken.serverless.telemetry import Event, Handler, measure, observed
+from everken.serverless.telemetry import Event, Handler, log, measure, observed
 from everken.storage.aws.stream import Work, work_of
 
 OVERDUE = 120_000
 """A job that has been due for this long has probably lost its message."""
 _MOST_REQUEUED = 500
+_LAST_SWEPT = "swept"
+_SWEPT_AT_ONCE = 100
+_TIME_FOR_A_BATCH = 180_000
 
 
 def stats() -> Handler:
@@ -38,13 +44,8 @@ def daily_sweep() -> Handler:
     here = process.current()
 
     def tick(event: Event, context: LambdaContext) -> dict[str, int]:
-        sweep(here.engine)
-        # No job records that a space changed, so this is what makes up for a lost message about one.
-        refused = 0
-        for tenant in list_tenants(here.engine):
-            spaces = here.engine.spaces.of_tenant(tenant.id)
-            refused += len(queues.send(here, [Work(queue="reconcile", space_key=at.key) for at, _ in spaces]))
-        if refused:
+        here.engine.store.spaces.expire(here.engine.clock())
+        if refused := _sweep_spaces(here, context):
             raise StorageFailure(f"The reconcile queue refused {refused} messages.")
         return {}
 
@@ -60,6 +61,27 @@ def key_upkeep() -> Handler:
         return {"made": provide_keys(here.engine, gateway, here.wiring.api, here.wiring.usage_plans)}
 
     return observed(tick)
+
+
+def _sweep_spaces(here: Process, context: LambdaContext) -> int:
+    """Goes on from where the last sweep ended or failed. Says how many of its messages were refused."""
+    directory, refused = here.engine.store.directory, 0
+    last = directory.get(Fact, _LAST_SWEPT)
+    tenant_id, _, key = (last.value if last else "").rpartition(" ")
+    spaces = every_space(here.engine, after=(tenant_id, key))
+    try:
+        while batch := list(islice(spaces, _SWEPT_AT_ONCE)):
+            # No job records that a space changed, so this is what makes up for a lost message about one.
+            refused += len(queues.send(here, [Work(queue="reconcile", space_key=at.key) for at, _ in batch]))
+            for space, head in batch:
+                tenant_id, key = space.tenant_id, space.key
+                purge_if_due(here.engine, space, head)
+            if context.get_remaining_time_in_millis() < _TIME_FOR_A_BATCH:
+                log.warning("The sweep ran out of time. The next one goes on from here.")
+                break
+    finally:
+        put_entry(directory, Fact(_LAST_SWEPT, f"{tenant_id} {key}"))
+    return refused
 
 
 def _requeue_overdue(here: Process) -> tuple[int, int]:

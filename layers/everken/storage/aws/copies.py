@@ -59,6 +59,9 @@ class AwsCopies:
                 break
         return failures | dict.fromkeys(waiting, StorageFailure("Other workers keep changing this space."))
 
+    def drop_indexes(self, tenant_id: str) -> None:
+        self._vectors.drop_indexes(tenant_id)
+
     def nearest_spaces(self, tenant_id: str, probe: Probe, count: int) -> list[Space]:
         places = self._vectors.nearest(tenant_id, probe, count)
         tops = self._log.tops(key for key, *_ in places)

@@ -74,9 +74,9 @@ class AwsLedger:
                 return _merged(folded + [each for each in waiting if first_day <= each.day <= last_day])
         raise StorageFailure("Usage is being folded. Ask again in a moment.")
 
-    def calls_in_month(self, tenant_id: str, month: str) -> int:
+    def calls_in_month(self, tenant_id: str, month: str, *, fresh: bool = False) -> int:
         known, now = self._counts.get(tenant_id), time.monotonic()
-        if known and known.month == month and now - known.read_at < _COUNT_SECONDS:
+        if not fresh and known and known.month == month and now - known.read_at < _COUNT_SECONDS:
             return known.calls
         folded = self._folded(tenant_id, f"{month}-01", f"{month}-31")
         waiting = map(_event, islice(self._waiting(tenant_id, _COUNTED_UNFOLDED), _COUNTED_UNFOLDED))

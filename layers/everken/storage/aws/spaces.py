@@ -13,7 +13,7 @@ from everken.storage.aws import keys, snapshots
 from everken.storage.aws.database import Action, Database
 from everken.storage.aws.jobs import AwsJobs
 from everken.storage.aws.ledger import AwsLedger
-from everken.storage.aws.log import Log, Torn
+from everken.storage.aws.log import Log, Top, Torn
 from everken.storage.aws.scrubbing import Scrubber
 from everken.storage.aws.service import Unmet, attempts
 from everken.storage.aws.snapshots import Snapshot
@@ -89,9 +89,13 @@ class AwsSpaces:
             found += [(top.space, top.head) for top in tops if top.space]
         return found
 
-    def held(self, tenant_id: str) -> int:
-        item = self._table.get(keys.held(tenant_id))
-        return item["held"] if item else 0
+    def held(self, tenant_id: str, exact_for: Space | None = None) -> int:
+        """The count that reconciling keeps, and what it has yet to count of that space."""
+        count = keys.held(tenant_id)
+        own = [(keys.space(exact_for.key), name) for name in (keys.HEAD, keys.STATE)] if exact_for else []
+        items = self._table.get_all([count, *own])
+        top = Top.of(*map(items.get, own)) if own else Top()
+        return int(items.get(count, {}).get("held", 0)) + top.head.held - top.state.counted
 
     def scrub(self, space: Space, record_ids: Collection[str]) -> None:
         self._scrubber.scrub(space, record_ids)
@@ -179,7 +183,7 @@ class AwsSpaces:
     def _receipt(self, commit: Commit) -> list[Action]:
         if (receipt := commit.receipt) is None:
             return []
-        key = (_receipts(commit.space, receipt.key), f"{receipt.steps_done:010}")
+        key = (_receipts(commit.receipt_space or commit.space, receipt.key), f"{receipt.steps_done:010}")
         item = {"body": codec.dump(receipt), "expires": receipt.expires_at // 1000 + 1}
         return [self._database.passing.put(key, item)]
 

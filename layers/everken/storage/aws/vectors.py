@@ -58,8 +58,14 @@ class S3Vectors:
     def delete(self, tenant_id: str, keys: Sequence[str]) -> None:
         """From the indexes of every embedder that the tenant has used."""
         for name in self._indexes(tenant_id) if keys else ():
-            for batch in batches(keys, _AT_ONCE):
-                self._call("delete_vectors", indexName=name, keys=batch)
+            with suppress(Absent):  # Its tenant has just been deleted.
+                for batch in batches(keys, _AT_ONCE):
+                    self._call("delete_vectors", indexName=name, keys=batch)
+
+    def drop_indexes(self, tenant_id: str) -> None:
+        for name in self._indexes(tenant_id):
+            with suppress(Absent):
+                self._call("delete_index", indexName=name)
 
     def nearest(
         self, tenant_id: str, probe: Probe, count: int, within: tuple[str, int] | None = None

@@ -54,7 +54,7 @@ class SqliteLedger:
         )
         return list(starmap(UsageTotal, rows))
 
-    def calls_in_month(self, tenant_id: str, month: str) -> int:
+    def calls_in_month(self, tenant_id: str, month: str, *, fresh: bool = False) -> int:
         with self._flushing:
             ((stored,),) = self._database.rows(
                 "SELECT total(calls) FROM usage WHERE tenant = ? AND day BETWEEN ? AND ?",

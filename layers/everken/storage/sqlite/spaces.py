@@ -60,9 +60,10 @@ class SqliteSpaces:
             for job in commit.jobs:
                 put_job(connection, job)
             if receipt := commit.receipt:
+                under = commit.receipt_space or space
                 connection.execute(
                     "INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?, ?)",
-                    (space.key, receipt.key, receipt.steps_done, receipt.expires_at, codec.dump(receipt)),
+                    (under.key, receipt.key, receipt.steps_done, receipt.expires_at, codec.dump(receipt)),
                 )
             if commit.usage:
                 put_events(connection, [commit.usage])
@@ -92,7 +93,7 @@ class SqliteSpaces:
         )
         return [(Space(tenant_id, user), Head(*counters)) for user, *counters in rows]
 
-    def held(self, tenant_id: str) -> int:
+    def held(self, tenant_id: str, exact_for: Space | None = None) -> int:
         return int(
             self._database.rows("SELECT total(held) FROM holdings WHERE tenant = ?", (tenant_id,))[0][0]
         )
