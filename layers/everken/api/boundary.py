@@ -5,9 +5,11 @@ import secrets
 from collections.abc import Sequence
 
 from fastapi import Response
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from everken.api.dialect import Dialect
+from everken.api.shortcut import Shortcuts
 from everken.domain import limits
 from everken.domain.errors import EverkenError, StorageFailure, TooLarge
 from everken.engine.jobs import describe_failure
@@ -22,6 +24,7 @@ class Boundary:
     def __init__(self, app: ASGIApp, dialects: Sequence[Dialect]) -> None:
         self._app = app
         self._dialects = dialects
+        self._shortcuts = Shortcuts(router for each in dialects for router in each.routers)
         self._closed = tuple(
             f"{prefix}/" for each in dialects if each.closes_paths for prefix in each.prefixes
         )
@@ -48,7 +51,11 @@ class Boundary:
             await send(message)
 
         try:
-            await self._app(scope, await _whole_body(scope, receive), send_with_id)
+            body = await _whole_body(scope, receive)
+            answer = await self._shortcuts.answer(scope, body) or self._app
+            await answer(scope, _replaying(body, receive), send_with_id)
+        except ClientDisconnect:
+            return
         except Exception as error:
             if started:
                 raise
@@ -70,7 +77,7 @@ class Boundary:
         return max(self._dialects, key=claim).report(error)
 
 
-async def _whole_body(scope: Scope, receive: Receive) -> Receive:
+async def _whole_body(scope: Scope, receive: Receive) -> bytes:
     """Reads the body up to the limit. It is JSON whatever its label says, as `curl -d` mislabels it."""
     headers = dict(scope["headers"])
     if (length := headers.get(b"content-length", b"")).isdigit() and int(length) > limits.BODY_BYTES:
@@ -84,9 +91,12 @@ async def _whole_body(scope: Scope, receive: Receive) -> Receive:
         if len(body) > limits.BODY_BYTES:
             raise TooLarge(_TOO_LARGE)
         if not message.get("more_body"):
-            message = {"type": "http.request", "body": bytes(body)}
-            break
-    waiting = [message]
+            return bytes(body)
+    raise ClientDisconnect
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    waiting: list[Message] = [{"type": "http.request", "body": body}]
 
     async def replay() -> Message:
         return waiting.pop() if waiting else await receive()

@@ -92,7 +92,7 @@ def _recall_in(current: Operation, spaces: Sequence[Space], question: Question) 
 
 def _newer_side_first(found: list[Found], wanted: Filter, now: int) -> list[Found]:
     """A disputed memory is never ranked above, or returned without, the later one that disputes it."""
-    if not any(each.view.tensions_of(each.memory.id) for each in found):
+    if not any(each.view.active_tensions_of(each.memory.id, now) for each in found):
         return found
     ranked = {(each.view.space, each.memory.id): each for each in found}
     placed: dict[tuple[Space, str], Found] = {}

@@ -77,11 +77,11 @@ class WorkingSet:
         self._tension_ids: defaultdict[str, list[str]] = defaultdict(list)
         self._active: list[Tension] = []
         self._active_from = self._active_until = 0
-        self._text_bytes = _SPACE_OVERHEAD
+        self._text_bytes, self._index_bytes = _SPACE_OVERHEAD, 0
 
     @property
     def nbytes(self) -> int:
-        return self._text_bytes + self.index.nbytes
+        return self._text_bytes + self._index_bytes
 
     @property
     def speakers(self) -> Collection[str]:
@@ -147,6 +147,8 @@ class WorkingSet:
         return tension.given([self.memory(id) for id in tension.memory_ids], now)
 
     def active_tensions_of(self, memory_id: str, now: int) -> list[Tension]:
+        if memory_id not in self._tension_ids:
+            return []
         standing = (self.standing(tension, now) for tension in self.tensions_of(memory_id))
         return [tension for tension in standing if tension and tension.status == "active"]
 
@@ -171,7 +173,7 @@ class WorkingSet:
         """The memory with all that is derived: its expiry, tensions and reads."""
         block = self.accesses.get(memory.position // ACCESS_BLOCK)
         count, last = block.counts.get(memory.position, (0, None)) if block else (0, None)
-        tension_ids = tuple(tension.id for tension in self.active_tensions_of(memory.id, now))
+        tension_ids = tuple([tension.id for tension in self.active_tensions_of(memory.id, now)])
         status = memory.status_at(now)
         if not count and not tension_ids and status == memory.status:
             return memory
@@ -236,6 +238,7 @@ class WorkingSet:
                 self._rewrite(record)
         added = [record for record in records if record.id not in self._rows]
         self._append(sorted(added, key=lambda record: record.memory.position))
+        self._index_bytes = self.index.nbytes
 
     def _append(self, records: list[Indexed]) -> None:
         first = len(self._stored)
