@@ -6,9 +6,12 @@ from dataclasses import replace
 import pytest
 
 from everken.domain.errors import StorageFailure
+from everken.domain.filters import EVERYTHING, Filter
+from everken.domain.space import Space
 from everken.engine.access import authenticate
 from everken.engine.candidates import NewMemory
 from everken.engine.core import Call
+from everken.engine.erase import wipe
 from everken.engine.recall import Question, recall
 from everken.engine.remember import remember
 from everken.engine.spaces import Spaces
@@ -84,3 +87,20 @@ def test_spaces_past_the_cache_budget_are_dropped_and_load_again(backend, call):
         [f"I keep bees in hive {user}"] for user in "abc"
     ]
     assert len(engine.spaces._slots) == 1
+
+
+def test_a_space_that_is_much_erased_gives_its_memory_back_and_reads_the_same(api, backend, call):
+    engine, space = backend.engine, Space(call.caller.tenant.id, "@default")
+    for text in ("I live in Berlin", "I live in Lisbon"):
+        remember(engine, call, [NewMemory(content=text)], holds_conflicts=True)
+    sizes = []
+    for _ in range(3):
+        remember(engine, call, [replace(crate, session_id="depot") for crate in CRATES], bulk=True)
+        wipe(engine, call, Filter(session_ids=("depot",)))
+        with engine.spaces.open(space) as view:
+            sizes.append(view.nbytes)
+            states = {memory.content: memory.status for memory in view.oldest(EVERYTHING, engine.clock())}
+        assert states == {"I live in Berlin": "active", "I live in Lisbon": "pending"}
+    assert found(engine, call, "Do I live in Berlin?") == ["I live in Berlin"]
+    assert len(api.tensions()) == 1
+    assert len(set(sizes)) == 1

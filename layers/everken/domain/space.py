@@ -1,6 +1,7 @@
 """A space is one tenant's memory of one end user: a numbered sequence of changes to its records."""
 
 import hashlib
+import re
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -78,7 +79,9 @@ class Erasure:
 
     def positions(self) -> list[int]:
         bits = zlib.decompress(self.bitmap)
-        return [8 * at + bit for at, byte in enumerate(bits) if byte for bit in range(8) if byte >> bit & 1]
+        # Each purge leaves a record that every load reads, and nearly all of its bytes are empty.
+        filled = ((found.start(), found[0][0]) for found in re.finditer(rb"[^\0]", bits))
+        return [8 * at + bit for at, byte in filled for bit in range(8) if byte >> bit & 1]
 
 
 @dataclass(frozen=True, slots=True)

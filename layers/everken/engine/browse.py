@@ -14,7 +14,7 @@ from everken.engine.finding import Target, chain_of, find
 from everken.engine.operation import operation
 from everken.engine.paging import cursor_at, fitting, read_cursor
 from everken.engine.reach import own_space, readable_spaces, space_holding
-from everken.search.working_set import NOTHING, Tally
+from everken.search.tally import NOTHING, Tally
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,8 @@ from everken.search.entry import direction, is_current, is_readable, passage_key
 from everken.search.index import Mask, Slots
 from everken.search.keywords import keywords
 from everken.search.query import Query
-from everken.search.working_set import NOTHING, Tally, WorkingSet, size_of, tally_of
+from everken.search.tally import NOTHING, Tally, tally_of
+from everken.search.working_set import WorkingSet, size_of
 
 MOST_READ = 50_000
 """The most memories that one call fetches in order to count them."""

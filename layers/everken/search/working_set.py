@@ -1,59 +1,28 @@
 """One space, held in memory and kept in step with the store."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress, islice
 
 import numpy as np
 
 from everken.domain.filters import Filter
-from everken.domain.memory import Memory, MemoryType, Tier
+from everken.domain.memory import Memory
 from everken.domain.self_model import Competence
 from everken.domain.space import ACCESS_BLOCK, Accesses, Erasure, Head, Indexed, Record, Space
 from everken.domain.tension import Tension
-from everken.search.columns import ACTIVE, NEVER, PENDING, TIERS, TYPES, Columns
+from everken.search.columns import ACTIVE, NEVER, PENDING, Columns
 from everken.search.index import Mask, SearchIndex
 from everken.search.mentions import rows_with_terms
 from everken.search.query import Query
 from everken.search.selection import select
+from everken.search.tally import Tally, tally_of
 
 _MEMORY_OVERHEAD = 1_000
 _SPACE_OVERHEAD = 20_000
-
-
-@dataclass(frozen=True, slots=True)
-class Tally:
-    total: int
-    by_tier: dict[Tier, int]
-    by_type: dict[MemoryType, int]
-
-    @classmethod
-    def of(cls, memories: Sequence[Memory]) -> "Tally":
-        tiers, types = Counter(each.tier for each in memories), Counter(each.type for each in memories)
-        return cls(
-            len(memories), {tier: tiers[tier] for tier in TIERS}, {kind: types[kind] for kind in TYPES}
-        )
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
-            self.total + other.total,
-            {tier: self.by_tier[tier] + other.by_tier[tier] for tier in TIERS},
-            {kind: self.by_type[kind] + other.by_type[kind] for kind in TYPES},
-        )
-
-
-NOTHING = Tally(0, dict.fromkeys(TIERS, 0), dict.fromkeys(TYPES, 0))
-
-
-def tally_of(columns: Columns, mask: Mask) -> Tally:
-    tiers, types = columns["tier"], columns["type"]
-    return Tally(
-        int(np.count_nonzero(mask)),
-        {tier: int(np.count_nonzero(mask & (tiers == code))) for code, tier in enumerate(TIERS)},
-        {kind: int(np.count_nonzero(mask & (types == code))) for code, kind in enumerate(TYPES)},
-    )
+_FEW_GAPS = 4
 
 
 def size_of(records: Iterable[Indexed]) -> int:
@@ -61,16 +30,19 @@ def size_of(records: Iterable[Indexed]) -> int:
 
 
 class WorkingSet:
-    """Not thread-safe. Rows follow the order of writing, and an erased row keeps its number."""
+    """Not thread-safe. Rows follow the order of writing, and any change may number them anew."""
 
     def __init__(self, space: Space, model: str) -> None:
         self.space = space
         self.head = Head()
+        self.competences: dict[str, Competence] = {}
+        self.accesses: dict[int, Accesses] = {}
+        self._empty(model)
+
+    def _empty(self, model: str) -> None:
         self.index = SearchIndex(model)
         self.columns = Columns()
         self.tensions: dict[str, Tension] = {}
-        self.competences: dict[str, Competence] = {}
-        self.accesses: dict[int, Accesses] = {}
         self._stored: list[Indexed | None] = []
         self._rows: dict[str, int] = {}
         self._holders: defaultdict[str, list[int]] | None = None
@@ -107,6 +79,8 @@ class WorkingSet:
         self._review_pending(touched)
         if touched or any(isinstance(record, Tension | Erasure) for record in records):
             self._active_until = 0
+        if len(self._stored) > len(self._rows) * 3 // 2 + _FEW_GAPS:
+            self._close_gaps()
         self.head = head
 
     # Exact lookups.
@@ -281,6 +255,16 @@ class WorkingSet:
                 self.index.remove(row)
                 del self._rows[record.id]
         return erased
+
+    def _close_gaps(self) -> None:
+        """Erased rows and their tensions take room, so a space that is much erased is indexed again."""
+        kept, tensions = list(filter(None, self._stored)), self.tensions.values()
+        self._empty(self.index.model)
+        self.take(kept)
+        for tension in tensions:
+            if all(id in self._rows for id in tension.memory_ids):
+                self._note(tension)
+        self._review_pending([record.id for record in kept if record.memory.status == "pending"])
 
     def _review_pending(self, touched: list[str]) -> None:
         """A memory is pending only while a tension with an earlier memory holds it back."""
