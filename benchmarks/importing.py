@@ -7,42 +7,22 @@ import argparse
 import csv
 import json
 import os
-import random
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks import workload
 from benchmarks.server import Server, cpu_seconds, running_server
-
-_SYLLABLES = [start + vowel for start in "bdfgklmnprstvz" for vowel in "aeiou"]
-_THINGS = ("bicycle", "laptop", "garden", "piano", "invoice", "passport", "kayak", "recipe", "ladder", "map")
-_SENTENCES = (
-    "{name} works at {firm} in {town}.",
-    "{name} lent the {thing} to {other} last spring.",
-    "I met {name} in {town}, and we talked about the {thing}.",
-    "The {firm} order for a {thing} has the number {number}.",
-    "{name} prefers a morning call to a long email.",
-    "We decided to move the {firm} review to {town}.",
-)
 
 
 def write_table(path: Path, size: int) -> None:
-    chance = random.Random(size)
-
-    def word(syllables: int) -> str:
-        return "".join(chance.choices(_SYLLABLES, k=syllables)).title()
-
     with path.open("w", newline="") as file:
         table = csv.writer(file)
         table.writerow(("content", "date", "batch"))
-        for number in range(size):
-            names = {"name": word(4), "other": word(3), "firm": word(4), "town": word(2)}
-            text = chance.choice(_SENTENCES).format(thing=chance.choice(_THINGS), number=number, **names)
-            table.writerow(
-                (text, f"2025-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}", number // 100)
-            )
+        for number, fact in enumerate(workload.facts(size)):
+            table.writerow((fact, f"2025-{number % 12 + 1:02}-{number % 28 + 1:02}", number // 100))
 
 
 def measure(server: Server, path: Path) -> dict[str, float]:

@@ -12,7 +12,16 @@ from typing import Any
 from benchmarks import workload
 from benchmarks.connection import Connection, timed
 from benchmarks.server import running_server
-from benchmarks.speed.interfaces import V1, CommandLine, Mem0, PythonClient, Tools, Verbs
+from benchmarks.speed.interfaces import (
+    NEWER_MCP,
+    V1,
+    CommandLine,
+    Mem0,
+    NewerTools,
+    PythonClient,
+    Tools,
+    Verbs,
+)
 from benchmarks.speed.laps import Laps, fill
 from everken import Client
 
@@ -21,7 +30,7 @@ _COMMAND_EVERY = 10
 
 
 def interfaces_at(url: str, key: str) -> dict[str, object]:
-    dialects = {"v1": V1, "verbs": Verbs, "MCP": Tools, "mem0": Mem0}
+    dialects = {"v1": V1, "verbs": Verbs, "MCP": Tools, f"MCP {NEWER_MCP}": NewerTools, "mem0": Mem0}
     others = {"Client": PythonClient(Client(url, key)), "CLI": CommandLine(url, key)}
     return {name: dialect(url, key) for name, dialect in dialects.items()} | others
 

@@ -15,6 +15,7 @@ from everken import Client
 LIMIT = 10
 PAGE = 50
 WHERE = {"shelf": {"in": [3, 4]}}
+NEWER_MCP = "2026-07-28"
 _LINES_A_CALL = 1_000
 
 
@@ -105,9 +106,23 @@ class Tools(_Http):
         return self._tool(user, "memory_forget", factId=id)
 
     def _tool(self, user: str, name: str, **arguments: object) -> Any:
-        params = {"name": name, "arguments": arguments}
+        return self._send(user, {"name": name, "arguments": arguments}, {})
+
+    def _send(self, user: str, params: dict[str, Any], headers: dict[str, str]) -> Any:
         body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
-        return self._call("POST", "/mcp", user, body)["result"]["structuredContent"]
+        return self._call("POST", "/mcp", user, body, headers)["result"]["structuredContent"]
+
+
+class NewerTools(Tools):
+    """The revision of MCP that has no handshake, and so sends an envelope with each call."""
+
+    def _tool(self, user: str, name: str, **arguments: object) -> Any:
+        envelope = {
+            "io.modelcontextprotocol/protocolVersion": NEWER_MCP,
+            "io.modelcontextprotocol/clientCapabilities": {},
+        }
+        headers = {"MCP-Protocol-Version": NEWER_MCP, "Mcp-Method": "tools/call", "Mcp-Name": name}
+        return self._send(user, {"name": name, "arguments": arguments, "_meta": envelope}, headers)
 
 
 class Mem0(_Http):
