@@ -1,7 +1,8 @@
 import pytest
 
 from everken.cli.importing.rows import Fault
-from everken.cli.importing.running import Options, prepare
+from everken.cli.importing.running import prepare
+from everken.cli.importing.sources import Options
 from tests.support.commands import connect
 
 

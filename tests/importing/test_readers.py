@@ -231,6 +231,23 @@ def test_markdown_gives_items_paragraphs_and_rows_under_their_headings(read):
     ]
 
 
+def test_markdown_loses_no_note_to_a_rule_a_quotation_or_a_reference(read):
+    page = "likes tea\nlikes jam\n---\n\n[gate]: 4711\n\n2019. Moved here\n\n"
+    page += "<!-- a\nb -->\n\n> - I row\n> - I sail\n"
+    notes = ["likes tea", "likes jam", "[gate]: 4711", "2019. Moved here", "I row", "I sail"]
+    assert texts(read("a.md", page)) == notes
+
+
+def test_notes_are_not_asked_for_a_column_of_users(read, capsys):
+    read("a.md", "# Home\nI sail.")
+    assert not capsys.readouterr().err
+
+
+def test_an_unknown_encoding_is_refused(read):
+    with pytest.raises(InvalidRequest, match="'klingon' is no --encoding"):
+        read("a.csv", TABLE, encoding="klingon")
+
+
 def test_text_gives_a_memory_for_each_line_unless_the_lines_were_wrapped(read):
     notes = "I sail.\r\nI row.\r\n\r\nlikes tea\r\nlikes jam\r\n\r\n"
     notes += "The staging host moved to\r\nthe new rack.\r\n• I bake"
@@ -252,13 +269,15 @@ def test_a_long_run_of_lines_is_a_list(read, name):
         ("a.csv", "name,age\nAna,3\n", "--column"),
         ("a.csv", TABLE.encode("cp1252"), "--encoding"),
         ("a.csv", "", "empty"),
+        ("a.txt", "\n", "empty"),
+        ("a.csv", "content,user\n", "only headings"),
         ("a.csv", "content,a\n" + 'x",y,"z\n' * 200, "leave a quote open"),
         ("a.json", f'[\n{FIRST},\n{{"content": "cut', "line 3"),
         ("a.json", "[" * 100_000, "too deep"),
         ("a.xlsx", "PK", "Save it as CSV"),
         ("a.html", "<p>I sail</p>", "--format"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(read, name, data, cause):
     with pytest.raises(InvalidRequest, match=cause):

@@ -41,7 +41,8 @@ def import_(
     It reads Everken's own export, CSV, JSON, Markdown or text notes, a mem0 export and ChatGPT's
     conversations.json. A bad row is reported and the rest are imported. It is safe to run again.
     """
-    from everken.cli.importing.running import Options, import_files
+    from everken.cli.importing.running import import_files
+    from everken.cli.importing.sources import Options
 
     options = Options(
         user=user,

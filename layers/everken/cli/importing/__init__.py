@@ -1,1 +1,1 @@
-"""Reading the files that people bring, and sending what they hold. Nothing here holds a whole file."""
+"""Reading the files that people bring, and sending what they hold. All but Markdown are streamed."""

@@ -60,7 +60,8 @@ def read_conversation(line: int, value: dict[str, Any]) -> Iterator[Row]:
         yield Fault(line, f"not a ChatGPT conversation: {error}")
         return
     time = conversation.create_time
-    about = {"sessionId": conversation.conversation_id or conversation.id, "title": conversation.title}
+    title = {"title": conversation.title} if (conversation.title or "").strip() else {}
+    about = {"sessionId": conversation.conversation_id or conversation.id, "metadata": title}
     for message in _shown(conversation):
         time = message.create_time or time
         for values in _memories(message):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, TextIO
 
@@ -19,11 +20,20 @@ _LONGEST_FIRST_LINE = 1_000_000
 _DEEPEST = 6
 
 
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """Where a value stands, and what the objects around it say of it."""
+
+    line: int
+    column: str | None
+    inherited: dict[str, Any] = field(default_factory=dict)
+    group: str | None = None
+
+
 def read_json(open_file: Opener, column: str | None) -> Iterator[Row]:
     with open_file() as file:
         is_lines = _is_lines(file)
-    for found in _lines(open_file) if is_lines else _document(open_file):
-        yield from [found] if isinstance(found, Fault) else _rows(*found, column, _DEEPEST)
+    yield from (_lines if is_lines else _document)(open_file, column)
 
 
 def _is_lines(file: TextIO) -> bool:
@@ -41,39 +51,46 @@ def _opens_a_list(line: str) -> bool:
     return any(f'"{name}"' in line for name in _LISTS)
 
 
-def _lines(open_file: Opener) -> Iterator[tuple[int, Any, dict[str, Any]] | Fault]:
+def _lines(open_file: Opener, column: str | None) -> Iterator[Row]:
     with open_file() as file:
         for number, line in enumerate(file, 1):
             if ASIDE.fullmatch(line):
                 continue
             try:
-                yield number, DECODER.decode(line.strip().lstrip("\ufeff").removesuffix(",")), {}
+                value = DECODER.decode(line.strip().removesuffix(","))
             except json.JSONDecodeError as error:
                 yield Fault(
                     number, f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
                 )
             except (RecursionError, ValueError):
                 yield Fault(number, "a value is too deep, or a number too long")
+            else:
+                yield from _rows(value, _Place(number, column))
 
 
-def _document(open_file: Opener) -> Iterator[tuple[int, Any, dict[str, Any]]]:
+def _document(open_file: Opener, column: str | None) -> Iterator[Row]:
     """An object's user may follow its list, so a scout reads ahead for all but the list."""
     with open_file() as file, open_file() as ahead:
         scanner, scout = Scanner(file), Scanner(ahead)
+
+        def listed(inherited: dict[str, Any]) -> Iterator[Row]:
+            for line in scanner.elements():
+                yield from _rows(scanner.value(), _Place(line, column, inherited))
+
         while opening := scanner.peek():
-            line = scanner.line
             if opening == "[":
-                yield from ((at, scanner.value(), {}) for at in scanner.elements())
+                yield from listed({})
                 if scanner.peek():
                     _skim(scout)
                 continue
             rest, has_list = _skim(scout)
             if not has_list or _is_surely_a_memory(rest, None):
-                yield line, scanner.value(), {}
+                place = _Place(scanner.line, column)
+                yield from _rows(scanner.value(), place)
                 continue
             for _ in scanner.elements():
                 if _is_at_list(scanner, scanner.name()):
-                    yield from ((at, scanner.value(), _inherited(rest)) for at in scanner.elements())
+                    yield from listed(_inherited(rest))
                 else:
                     scanner.value()
 
@@ -88,9 +105,11 @@ def _skim(scanner: Scanner) -> tuple[dict[str, Any], bool]:
                 _skim(scanner)
             else:
                 rest[name] = scanner.value()
-    else:
-        for _ in scanner.elements() if scanner.peek() == "[" else [0]:
+    elif scanner.peek() == "[":
+        for _ in scanner.elements():
             scanner.value()
+    else:
+        scanner.value()
     return rest, has_list
 
 
@@ -100,33 +119,31 @@ def _is_at_list(scanner: Scanner, name: str) -> bool:
 
 def _inherited(values: dict[str, Any]) -> dict[str, Any]:
     names = fields_in(values)
-    return {field: values[names[field]] for field in _INHERITED if field in names}
+    return {name: values[names[name]] for name in _INHERITED if name in names}
 
 
-def _rows(
-    line: int, value: Any, inherited: dict[str, Any], column: str | None, depth: int, group: str | None = None
-) -> Iterator[Row]:
+def _rows(value: Any, place: _Place, depth: int = _DEEPEST) -> Iterator[Row]:
     if isinstance(value, str):
         value = {"content": value}
     if isinstance(value, list) and depth:
         for element in value:
-            yield from _rows(line, element, inherited, column, depth - 1, group)
+            yield from _rows(element, place, depth - 1)
     elif not isinstance(value, dict):
-        yield Fault(line, f"{quoted(value)} is not an object or a text")
+        yield Fault(place.line, f"{quoted(value)} is not an object or a text")
     elif "record" in value and "format" in value:
-        yield Exported(line, value)
+        yield Exported(place.line, value)
     elif isinstance(value.get("mapping"), dict):
-        yield from read_conversation(line, value)
-    elif depth and (members := _members_with_memories(value, column)):
+        yield from read_conversation(place.line, value)
+    elif depth and (members := _members_with_memories(value, place.column)):
+        inherited = place.inherited | _inherited(value)
         for name, member in members.items():
-            key = name if plain(name) not in _LISTS and not _has_text(member) else group
-            yield from _rows(line, member, inherited | _inherited(value), column, depth - 1, key)
+            group = name if plain(name) not in _LISTS and not _has_text(member) else place.group
+            yield from _rows(member, replace(place, inherited=inherited, group=group), depth - 1)
     else:
         names = fields_in(value)
-        lacking = {
-            names.get(it, it): inherited[it] for it in inherited if is_blank(value.get(names.get(it, "")))
-        }
-        yield Record(line, value | lacking, group)
+        spelled = {names.get(name, name): it for name, it in place.inherited.items()}
+        lacking = {name: it for name, it in spelled.items() if is_blank(value.get(name))}
+        yield Record(place.line, value | lacking, place.group)
 
 
 def _members_with_memories(value: dict[str, Any], column: str | None) -> dict[str, Any]:

@@ -21,16 +21,14 @@ class Parcel:
     size: int
 
 
-def parcels(
-    source: Source, conventions: Conventions, user: str | None, several: bool
-) -> Iterator[Parcel | Fault]:
-    """`user` takes a file that is about one user. Of one about `several`, only the rows that name nobody."""
-    named = None
+def parcels(source: Source, conventions: Conventions, several: bool) -> Iterator[Parcel | Fault]:
+    """`--user` takes a file about one user. Of one about `several`, only the rows that name nobody."""
+    user, named = source.options.user, None
     for row in source.rows():
+        if isinstance(row, Fault):
+            yield row
+            continue
         try:
-            if isinstance(row, Fault):
-                yield row
-                continue
             # In the API's export a tension names no user, and follows its space's memories.
             named = user_of(row) if isinstance(row, Record) else row.values.get("userId", named)
             owner = user if named is None or (user is not None and not several) else named

@@ -8,12 +8,10 @@ from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from everken.cli.importing.items import Conventions
 from everken.cli.importing.parcels import Parcel, parcels
 from everken.cli.importing.rows import Fault, Unreadable
 from everken.cli.importing.sending import Sent, send
-from everken.cli.importing.sources import Format, Source, Survey
-from everken.cli.importing.times import Order
+from everken.cli.importing.sources import Options, Source, Survey
 from everken.cli.opening import connected
 from everken.cli.terminal import progress, warn
 from everken.client.errors import ClientError
@@ -22,17 +20,6 @@ from everken.domain.times import check_timezone
 from everken.engine.reach import check_user
 
 _ERRORS_LISTED = 1_000
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Options:
-    user: str | None = None
-    format: Format | None = None
-    encoding: str | None = None
-    column: str | None = None
-    user_column: str | None = None
-    dates: Order | None = None
-    timezone: str | None = None
 
 
 @dataclass(slots=True)
@@ -78,18 +65,10 @@ def import_files(names: list[Path], options: Options, *, dry_run: bool) -> Tally
 
 def prepare(name: Path, path: Path, options: Options) -> tuple[int, Iterator[Parcel | Fault]]:
     """How many rows the file has, and those rows."""
-    source = Source(
-        path=path,
-        format=options.format,
-        encoding=options.encoding,
-        column=options.column,
-        user_column=options.user_column,
-    )
+    source = Source(path, options)
     try:
-        if not path.stat().st_size:
-            raise Unreadable("it is empty.")
         survey = Survey.of(source)
-        conventions = survey.conventions(Conventions(options.column, options.timezone), options.dates)
+        conventions = survey.conventions(options)
     except Unreadable as error:
         raise InvalidRequest(f"Cannot import {name}: {error}") from None
     for column in sorted(conventions.foreign):
@@ -98,7 +77,7 @@ def prepare(name: Path, path: Path, options: Options) -> tuple[int, Iterator[Par
         warn(f"{name} is about several users, so --user takes only the rows that name none.")
     if survey.users == {None} and options.user is None and survey.has_other_columns:
         warn(f"{name} names no user, so its rows share one space. If a column does, give --user-column.")
-    return survey.rows, parcels(source, conventions, options.user, several)
+    return survey.rows, parcels(source, conventions, several)
 
 
 def _check(options: Options) -> None:
@@ -108,10 +87,6 @@ def _check(options: Options) -> None:
         check_user("--user", options.user)
     if options.timezone is not None:
         check_timezone("--timezone", options.timezone)
-    try:
-        b"\0\0\0\0".decode(options.encoding or "utf-8", "ignore")
-    except LookupError:
-        raise InvalidRequest(f"--encoding: there is no {options.encoding!r}. Try cp1252 or utf-16.") from None
 
 
 def _rereadable(name: Path, stack: ExitStack) -> Path:

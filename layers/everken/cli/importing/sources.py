@@ -11,8 +11,9 @@ from typing import Literal, TextIO
 
 from everken.cli.importing.documents import read_json
 from everken.cli.importing.items import Conventions, user_of
+from everken.cli.importing.markdown import read_markdown
 from everken.cli.importing.names import fields_in, plain
-from everken.cli.importing.notes import read_notes
+from everken.cli.importing.notes import read_text
 from everken.cli.importing.rows import Exported, Fault, Record, Row, Unreadable, quoted
 from everken.cli.importing.tables import LINES_SEARCHED, find_header, read_table
 from everken.cli.importing.times import Order, order_shown
@@ -34,35 +35,50 @@ _GLIMPSE = 10_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Source:
-    path: Path
+class Options:
+    """The command's, which hold for each of its files."""
+
+    user: str | None = None
     format: Format | None = None
     encoding: str | None = None
     column: str | None = None
     user_column: str | None = None
+    dates: Order | None = None
+    timezone: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: Path
+    options: Options
 
     def rows(self) -> Iterator[Row]:
-        return self._read() if self.user_column is None else _with_users(self._read(), self.user_column)
+        column = self.options.user_column
+        return self._read() if column is None else _with_users(self._read(), column)
 
     def _read(self) -> Iterator[Row]:
         try:
-            format = self.format or self._evident_format()
-            if format == "json":
-                yield from read_json(self._open, self.column)
-                return
             with self._open() as file:
-                if format == "csv":
-                    yield from read_table(file, self.column)
-                else:
-                    yield from read_notes(file, markdown=format == "markdown")
+                match self.options.format or self._evident_format():
+                    case "json":
+                        yield from read_json(self._open, self.options.column)
+                    case "csv":
+                        yield from read_table(file, self.options.column)
+                    case "markdown":
+                        yield from read_markdown(file.read())
+                    case "text":
+                        yield from read_text(file)
         except UnicodeError:
             raise Unreadable(
-                f"it is not {self.encoding or 'UTF-8'} text. Name its encoding, as in --encoding cp1252 "
-                "(Excel's plain CSV) or --encoding utf-16."
+                f"it is not {self.options.encoding or 'UTF-8'} text. Name its encoding, as in "
+                "--encoding cp1252 (Excel's plain CSV) or --encoding utf-16."
             ) from None
 
     def _open(self) -> TextIO:
-        return self.path.open(encoding=self.encoding or "utf-8-sig")
+        try:
+            return self.path.open(encoding=self.options.encoding or "utf-8-sig")
+        except LookupError:
+            raise Unreadable(f"{self.options.encoding!r} is no --encoding. Try cp1252 or utf-16.") from None
 
     def _evident_format(self) -> Format:
         suffix = self.path.suffix.lower()
@@ -74,8 +90,8 @@ class Source:
             opening = list(islice(iter(partial(file.readline, _GLIMPSE), ""), LINES_SEARCHED))
         if "".join("".join(opening).split()).startswith(('{"', '[{"', '["')):
             return "json"
-        header = find_header(opening, self.column)
-        if header and (self.column or len(fields_in(header.names)) > 1):
+        header = find_header(opening, self.options.column)
+        if header and (self.options.column or len(fields_in(header.names)) > 1):
             return "csv"
         if suffix in ("", ".txt", ".text"):
             return "text"
@@ -120,16 +136,18 @@ class Survey:
         for row in source.rows():
             survey.rows += 1
             if isinstance(row, Record):
-                survey._note(row, source.column)
+                survey._note(row, source.options.column)
             if len(survey.users) < 2:
                 with suppress(InvalidRequest):
                     survey.users |= _users(row)
+        if not survey.rows:
+            raise Unreadable("it is empty, or holds only headings.")
         return survey
 
-    def conventions(self, given: Conventions, order: Order | None) -> Conventions:
+    def conventions(self, options: Options) -> Conventions:
         # A single misfit is a bad row, even in a column that is otherwise empty.
         foreign = frozenset(name for name, fit in self._fit.items() if fit < -1)
-        return replace(given, order=order or self._order(), foreign=foreign)
+        return Conventions(options.column, options.timezone, options.dates or self._order(), foreign)
 
     def _note(self, record: Record, column: str | None) -> None:
         names = fields_in(record.values, column)

@@ -59,6 +59,8 @@ def _is_header(header: Header, column: str | None) -> bool:
 
 def read_table(file: Iterator[str], column: str | None) -> Iterator[Row]:
     opening = list(islice(file, LINES_SEARCHED))
+    if not opening:
+        return
     header = find_header(opening, column)
     if header is None:
         raise Unreadable(
@@ -74,10 +76,9 @@ def read_table(file: Iterator[str], column: str | None) -> Iterator[Row]:
 
 def _names(line: str, separator: str) -> list[str]:
     names: dict[str, None] = {}
-    for at, cell in enumerate(
-        _trimmed(next(csv.reader([line], delimiter=separator, skipinitialspace=True))), 1
-    ):
-        name = cell.strip().lstrip("\ufeff")
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    for at, cell in enumerate(_trimmed(cells), 1):
+        name = cell.strip()
         names[name if name and name not in names else f"{name or 'column'} {at}"] = None
     return list(names)
 
