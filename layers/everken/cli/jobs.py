@@ -84,16 +84,13 @@ def _unfinished(engine: "Engine", tenant_id: str | None) -> list["Job"]:
 
 
 def _show(jobs: list["Job"], as_json: bool) -> None:
-    rows = [(f"job_{it.id}", it.tenant_id, it.kind, it.status, it.attempts, it.error) for it in jobs]
+    def facts(job: "Job") -> tuple[object, ...]:
+        return f"job_{job.id}", job.tenant_id, job.kind, job.status, job.attempts, job.error
+
     if as_json:
         names = ("id", "tenantId", "kind", "status", "attempts", "error", "createdAt")
-        print_json(
-            [
-                dict(zip(names, (*row, job.created_at), strict=True))
-                for row, job in zip(rows, jobs, strict=True)
-            ]
-        )
-        return
-    headings = ("Id", "Tenant", "Kind", "Status", "Attempts", "Error", "Created")
-    dated = ((*row, day(job.created_at)) for row, job in zip(rows, jobs, strict=True))
-    print_table(headings, dated, empty="No jobs are waiting or failed.")
+        print_json([dict(zip(names, (*facts(job), job.created_at), strict=True)) for job in jobs])
+    else:
+        headings = ("Id", "Tenant", "Kind", "Status", "Attempts", "Error", "Created")
+        rows = ((*facts(job), day(job.created_at)) for job in jobs)
+        print_table(headings, rows, empty="No jobs are waiting or failed.")

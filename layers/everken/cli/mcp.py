@@ -55,7 +55,10 @@ def mcp(project: Project = None) -> None:
 
 def connect(agent: Agent, project: Project = None) -> None:
     """Print the configuration that gives Claude Code or Cursor these memory tools."""
-    url = os.environ.get("EVERKEN_URL", "").rstrip("/")
+    from everken.client.clients import base_url
+
+    given = os.environ.get("EVERKEN_URL")
+    url = str(base_url(given)) if given else ""
     server: dict[str, object]
     if url and project is None:
         key = _VARIABLE[agent] % "EVERKEN_KEY"
@@ -107,17 +110,12 @@ def _remote(url: str, key: str, user: str | None, also_from: tuple[str, ...]) ->
     import httpx
 
     from everken.api.tools.relay import relay
+    from everken.client.clients import base_url
 
     if not (key and key.isascii() and key.isprintable()):
         raise InvalidRequest("EVERKEN_KEY: must hold a key, since EVERKEN_URL is set")
     headers = {"Authorization": f"Bearer {key}"}
     if user:
         headers |= {"X-User-ID": quote(user, safe=""), "X-Also-From": ",".join(also_from)}
-    try:
-        address = httpx.URL(url)
-    except httpx.InvalidURL:
-        address = httpx.URL()
-    if address.scheme not in ("http", "https") or not address.host:
-        raise InvalidRequest("EVERKEN_URL: must be an address such as http://127.0.0.1:8787")
-    with httpx.Client(base_url=address, headers=headers, timeout=_TIMEOUT_SECONDS) as http:
+    with httpx.Client(base_url=base_url(url), headers=headers, timeout=_TIMEOUT_SECONDS) as http:
         yield partial(relay, http)

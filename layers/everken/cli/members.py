@@ -1,12 +1,12 @@
 """`everken members`."""
 
-import json
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from everken.cli.opening import opened
 from everken.cli.options import AsJson, Stack
+from everken.cli.terminal import print_json, print_table, say
 
 if TYPE_CHECKING:
     from everken.domain.tenancy import Account
@@ -33,7 +33,7 @@ def add(
 
     with opened(stack) as (engine, settings, _):
         account = add_member(engine, organisation, member, issuer or settings.oidc_issuer)
-    print(json.dumps(_shown(account)) if as_json else f"{account.id} is a member of {organisation}.")
+    _report(account, f"{account.id} is a member of {organisation}.", as_json)
 
 
 @app.command()
@@ -50,7 +50,7 @@ def remove(
     with opened(stack) as (engine, settings, _):
         account = remove_member(engine, organisation, member, issuer or settings.oidc_issuer)
     said = f"Removed {account.id}. Keys that they minted for {organisation} work until they are revoked."
-    print(json.dumps(_shown(account)) if as_json else said)
+    _report(account, said, as_json)
 
 
 @app.command("list")
@@ -64,8 +64,18 @@ def list_(
 
     with opened(stack) as (engine, _, _):
         accounts = list_members(engine, organisation)
-    lines = [f"{each.id}  {each.tenant_id}  {json.dumps(each.subject)}" for each in accounts]
-    print(json.dumps([_shown(each) for each in accounts]) if as_json else "\n".join(lines) or "No members.")
+    if as_json:
+        print_json(list(map(_shown, accounts)))
+    else:
+        rows = ((each.id, each.tenant_id, each.subject) for each in accounts)
+        print_table(("Id", "Personal tenant", "Subject"), rows, empty="No members.")
+
+
+def _report(account: "Account", said: str, as_json: bool) -> None:
+    if as_json:
+        print_json(_shown(account))
+    else:
+        say(said)
 
 
 def _shown(account: "Account") -> dict[str, object]:

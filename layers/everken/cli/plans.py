@@ -1,5 +1,6 @@
 """`everken plans`."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -71,11 +72,9 @@ def set_(
 
 
 def _number(option: str, text: str, kind: type[int] | type[float]) -> float:
-    try:
+    with suppress(ValueError):
         if 0 <= (number := kind(text)) < float("inf"):
             return number
-    except ValueError:
-        pass
     raise InvalidRequest(f"{option}: {text!r} is not a {'whole ' if kind is int else ''}number from 0 up")
 
 

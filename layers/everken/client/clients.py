@@ -43,7 +43,7 @@ class _Connected(Calls, TenantCalls, Generic[Http]):
             raise Unauthorized("The key holds characters that no key has. Copy it again.")
         headers = {"Authorization": key and f"Bearer {key}", "X-Org-ID": organization}
         settings: dict[str, Any] = {
-            "base_url": _base_url(url or os.environ.get("EVERKEN_URL") or DEFAULT_URL),
+            "base_url": base_url(url or os.environ.get("EVERKEN_URL") or DEFAULT_URL),
             "headers": {name: value for name, value in headers.items() if value},
             "timeout": httpx.Timeout(timeout, connect=min(timeout, 10)),
             "transport": transport,
@@ -141,7 +141,7 @@ class AsyncClient(_Connected[httpx.AsyncClient]):
             request = request.with_fields(cursor=cursor)
 
 
-def _base_url(text: str) -> httpx.URL:
+def base_url(text: str) -> httpx.URL:
     """People paste the API's own prefix too, which each request adds."""
     try:
         url = httpx.URL(text.strip().rstrip("/").removesuffix("/v1"))
