@@ -1,7 +1,9 @@
 """The day of a holiday in a given year."""
 
-from datetime import datetime
+from datetime import datetime, time
 from typing import Any
+
+from dateutil.easter import easter
 
 from everken.language.dates.periods import DAY, Period, day, months, nth_weekday
 
@@ -21,13 +23,7 @@ def holiday(year: int, rule: list[Any]) -> Period:
 
 
 def _easter(year: int) -> datetime:
-    """Western Easter: the Sunday after the paschal full moon, which the year's epact gives."""
-    golden, century = year % 19 + 1, year // 100 + 1
-    epact = (11 * golden + 20 + (8 * century + 5) // 25 - 5 - (3 * century // 4 - 12)) % 30
-    if epact == 24 or (epact == 25 and golden > 11):
-        epact += 1
-    full_moon = datetime(year, 3, 21) + DAY * ((23 - epact) % 30)
-    return full_moon + DAY * (7 - (full_moon.weekday() + 1) % 7)
+    return datetime.combine(easter(year), time())
 
 
 def _rosh_hashanah(year: int) -> datetime:

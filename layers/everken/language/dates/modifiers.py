@@ -5,13 +5,7 @@ from collections.abc import Callable
 from functools import cache
 
 from everken.language.dates import periods
-from everken.language.dates.periods import (
-    DAY,
-    Anchor,
-    Period,
-    containing,
-    day,
-)
+from everken.language.dates.periods import DAY, Anchor, Period, containing, day
 from everken.language.dates.phrase import Phrase
 from everken.language.dates.relative import DURATION, lengths, moved
 
@@ -64,14 +58,13 @@ def _neighbour(phrase: Phrase, base: Period, anchor: Anchor) -> Period | None:
     direction = phrase.value("b")
     if base.precision != "day":
         return _whole_units_away(base, [(phrase.value("U", "day"), 1)], direction)
+    first = base.start - DAY * 7 if direction < 0 else base.end
+    week = Period(first, first + DAY * 7, "week")
     if phrase.has("W"):
-        week = base.start - DAY * 7 if direction < 0 else base.end
-        return periods.nth_weekday(Period(week, week + DAY * 7), phrase.value("W"), 1)
+        return periods.nth_weekday(week, phrase.value("W"), 1)
     unit = phrase.value("U")
     if unit in ("week", "weekend"):
-        week = base.start - DAY * 7 if direction < 0 else base.end
-        days = Period(week, week + DAY * 7, "week")
-        return days if unit == "week" else periods.nth(days, "weekend", 1)
+        return week if unit == "week" else periods.nth(week, "weekend", 1)
     return containing(periods.shift(base.start, unit, direction), unit)
 
 

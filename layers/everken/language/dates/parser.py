@@ -14,6 +14,7 @@ from everken.language.dates.tokens import Token
 
 _MAX_NESTING = 3
 _REMEMBERED = 256
+_CURRENT_UNITS = ("day", "week", "month", "quarter", "year")
 
 
 class Reading(NamedTuple):
@@ -27,6 +28,7 @@ _PART = re.compile(",?[ip](?=t?[MSQoe])|,?(?=t?oU|Q)|(?=o)")
 _DAYS_OF_MONTH = re.compile(r",?[BF]t?[no][-&T]t?[no](?![UPmM]|fM)")
 _LASTING = re.compile(f"u{relative.DURATION}")
 _BARE_DAY = re.compile(r"t?[nwo](?![UPm])")
+_YEAR = re.compile(",?Y")
 
 
 class Parser:
@@ -77,13 +79,7 @@ class Parser:
         if inner is None and phrase.has("er") and phrase.has("f"):
             # "The end of month" and "the rest of my week" mean the current one.
             unit = phrase.end + (phrase.after.word in lexicon().possessive)
-            if self.shape[unit : unit + 1] == "U" and self.tokens[unit].value in (
-                "day",
-                "week",
-                "month",
-                "quarter",
-                "year",
-            ):
+            if self.shape[unit : unit + 1] == "U" and self.tokens[unit].value in _CURRENT_UNITS:
                 inner = Reading(containing(anchor.today, self.tokens[unit].value), unit + 1)
         try:
             period = inner and modify(phrase, inner.period, anchor)
@@ -216,7 +212,7 @@ class Parser:
         ):
             return None
         first, end = left.period.start, bare.end
-        if year := re.compile(",?Y").match(self.shape, end):
+        if year := _YEAR.match(self.shape, end):
             first, end = first.replace(year=self.tokens[year.end() - 1].value), year.end()
         elif self.shape.startswith("RU", end) and self.tokens[end + 1].value == "year":
             first, end = first.replace(year=anchor.now.year + self.tokens[end].value), end + 2

@@ -1,5 +1,6 @@
 """Calendar arithmetic on local wall-clock times. A date that does not exist raises `ValueError`."""
 
+from calendar import monthrange
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -65,8 +66,7 @@ def shift(moment: datetime, unit: str, count: int) -> datetime:
         weeks, days = divmod(min(moment.weekday(), 4 if count > 0 else 5) + count, 5)
         return moment + DAY * (weeks * 7 + days - moment.weekday())
     year, month = divmod(moment.year * 12 + moment.month - 1 + _MONTHS[unit] * count, 12)
-    last_day = 31 if month == 11 or moment.day <= 28 else (datetime(year, month + 2, 1) - DAY).day
-    return moment.replace(year=year, month=month + 1, day=min(moment.day, last_day))
+    return moment.replace(year, month + 1, min(moment.day, monthrange(year, month + 1)[1]))
 
 
 def containing(moment: datetime, unit: str) -> Period:

@@ -9,6 +9,7 @@ from everken.language.dates.phrase import Phrase, rule
 
 DURATION = "(?:a?v|[nwa])h?-?[UP]h?(?:,?&?[nw][UP]){0,3}"
 _HALVES = {"year": ("month", 6), "month": ("day", 15), "week": ("day", 3), "hour": ("minute", 30)}
+_BEFORE_A_VERB = ("will", "to", "can", "may", "should", "they")
 
 
 @rule("DG", "[DG]")
@@ -207,14 +208,7 @@ def _stretch(anchor: Anchor, duration: list[tuple[str, int]], direction: int) ->
 @rule("tRnw", f"t?R{DURATION}(?![gl])|t?[nw]RP")
 def _recent_or_coming(phrase: Phrase, anchor: Anchor) -> Period | None:
     # "The trip will last three days" tells a length.
-    is_verb = phrase.first.word == "last" and phrase.before.word in (
-        "will",
-        "to",
-        "can",
-        "may",
-        "should",
-        "they",
-    )
+    is_verb = phrase.first.word == "last" and phrase.before.word in _BEFORE_A_VERB
     if phrase.value("R") == 0 or phrase.after.kind == "f" or is_verb or phrase.has("a"):
         return None
     return _stretch(anchor, lengths(phrase), phrase.value("R"))

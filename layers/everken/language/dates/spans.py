@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import islice, takewhile
+from zoneinfo import ZoneInfo
 
 from everken.domain.memory import Precision
+from everken.domain.times import milliseconds, moment
 from everken.language.dates.lexicon import lexicon
 from everken.language.dates.parser import Parser, Reading
 from everken.language.dates.periods import Period, full_year
 from everken.language.dates.tense import anchor_at
 from everken.language.dates.tokens import Token, tokenize
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MILLISECOND = timedelta(milliseconds=1)
 _MOST_DATES = 200
 # Room for every number in the longest memory. It bounds the work on a longer message.
 _MOST_TRIES = 25_000
@@ -56,7 +56,7 @@ def _scan(text: str, reference: int, timezone: str) -> Iterator[tuple[DateSpan, 
         return
     zone = _zone(timezone)
     try:
-        now = (_EPOCH + reference * _MILLISECOND).astimezone(zone).replace(tzinfo=None)
+        now = moment(reference).astimezone(zone).replace(tzinfo=None)
     except OverflowError:
         return
     tokens = [
@@ -87,8 +87,8 @@ def _scan(text: str, reference: int, timezone: str) -> Iterator[tuple[DateSpan, 
 def _read(parser: Parser, start: int, now: datetime) -> Reading | None:
     token = parser.tokens[start]
     if token.kind == "I":
-        moment = datetime.fromisoformat(token.value)
-        return Reading(Period(moment, moment + timedelta(seconds=1), "instant"), start + 1)
+        time = datetime.fromisoformat(token.value)
+        return Reading(Period(time, time + timedelta(seconds=1), "instant"), start + 1)
     return parser.read(start, anchor_at(parser.tokens, parser.shape, start, now))
 
 
@@ -126,15 +126,11 @@ def _is_routine(tokens: list[Token], start: int, end: int) -> bool:
 
 def _zone(name: str) -> tzinfo:
     """The named zone. Names are checked where they enter the service, so an unknown one means UTC here."""
-    if name == "UTC":
-        return UTC
-    from zoneinfo import ZoneInfo
-
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         return UTC
 
 
-def _epoch(moment: datetime, zone: tzinfo) -> int:
-    return ((moment if moment.tzinfo else moment.replace(tzinfo=zone)) - _EPOCH) // _MILLISECOND
+def _epoch(time: datetime, zone: tzinfo) -> int:
+    return milliseconds(time if time.tzinfo else time.replace(tzinfo=zone))

@@ -23,6 +23,11 @@ class Lexicon:
         self.pattern = cache(self._pattern)
         self.index = cache(self._index)
 
+    def sections_of(self, word: str) -> tuple[str, ...]:
+        """Those that hold a lower-case word, or else what it is an inflection of."""
+        index = self.index()
+        return next((index[form] for form in base_forms(word) if form in index), ())
+
     def _sections(self) -> dict[str, list[str]]:
         sections: dict[str, list[str]] = {}
         lines: list[str] = []

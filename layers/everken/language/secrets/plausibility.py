@@ -123,7 +123,7 @@ def _token(found: Candidate) -> bool:
     ):
         return False
     is_setting = found.is_quoted or found.lead.endswith("=")
-    return (is_setting and " " not in value) or (" " not in value and _random(found))
+    return " " not in value and (is_setting or _random(found))
 
 
 def _spoken_token(found: Candidate) -> bool:
@@ -137,7 +137,6 @@ def _spoken_token(found: Candidate) -> bool:
 
 def _card(found: Candidate) -> bool:
     digits = re.sub(r"\D", "", found.value)
-
     if not _CARD_BRAND.fullmatch(digits) or _OTHER_NUMBER.search(found.before):
         return False
     # These lengths are far more often a barcode or an id than a card.

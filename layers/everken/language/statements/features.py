@@ -55,10 +55,10 @@ def _describe(token: str, is_first: bool) -> tuple[str, str, tuple[str, ...]]:
     if not word.replace("'", "").replace("-", "").isalpha():
         shape = "<digits>" if word[0].isdigit() else "<code>" if len(word) > 1 else word
         return shape, shape, ()
-    classes = [f"<{name}>" for name in _sections(CLASSES.index(), word) if name not in _UNWEIGHED]
+    classes = [f"<{name}>" for name in CLASSES.sections_of(word) if name not in _UNWEIGHED]
     if word in WORDS.words("function"):
         return word, classes[0] if classes else word, tuple(classes)
-    if domains := _sections(DOMAINS.index(), word):
+    if domains := DOMAINS.sections_of(word):
         classes += [] if domains[0].endswith("_hint") else ["<topic>"]
         classes += [f"<{name.removesuffix('_hint')}>" for name in domains]
     if not token[1:].islower() or (token[0].isupper() and not is_first):
@@ -68,7 +68,3 @@ def _describe(token: str, is_first: bool) -> tuple[str, str, tuple[str, ...]]:
     ending = next((f"<-{ending}>" for ending in _ENDINGS if word.endswith(ending)), "")
     tag = classes[0] if classes and classes[0] != "<rare>" else ending or "<word>"
     return word, tag + ending if tag in ("<task>", "<manner>") else tag, tuple(classes)
-
-
-def _sections(index: dict[str, tuple[str, ...]], word: str) -> tuple[str, ...]:
-    return next((index[form] for form in base_forms(word) if form in index), ())

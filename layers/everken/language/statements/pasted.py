@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from everken.language.identifiers import MARKER
 from everken.language.labels import is_english
 from everken.language.statements.outcome import Piece
 from everken.language.statements.wording import find, opens
@@ -11,7 +12,7 @@ from everken.language.statements.wording import find, opens
 LINE_SAMPLE = 300
 _FENCED = re.compile(r'(```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|""".*?(?:"""|\Z))', re.DOTALL)
 _COLON = re.compile(r":(?:\s|$)")
-_CODE_SPAN = re.compile(r"`[^`\n]{1,200}`|\S{0,12}://\S+|\[REDACTED:[\w-]{1,40}\]")
+_CODE_SPAN = re.compile(rf"`[^`\n]{{1,200}}`|\S{{0,12}}://\S+|{MARKER.pattern}")
 _SYMBOL = re.compile(r"[{}\[\]<>=|\\;*^]|\w\(|\(\)")
 _PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]+[,.]?(?!\S)")
 
