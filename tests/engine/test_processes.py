@@ -9,6 +9,7 @@ from everken.domain.errors import StorageFailure
 from everken.domain.filters import EVERYTHING, Filter
 from everken.domain.space import Space
 from everken.engine.access import authenticate
+from everken.engine.browse import get_stats
 from everken.engine.candidates import NewMemory
 from everken.engine.core import Call
 from everken.engine.erase import wipe
@@ -104,3 +105,31 @@ def test_a_space_that_is_much_erased_gives_its_memory_back_and_reads_the_same(ap
     assert found(engine, call, "Do I live in Berlin?") == ["I live in Berlin"]
     assert len(api.tensions()) == 1
     assert len(set(sizes)) == 1
+
+
+def test_a_process_that_missed_a_purge_keeps_what_was_imported_again(api, backend, call):
+    other, memory = backend.new_engine(), api.remember("I keep bees", importId="note-1")
+    assert found(other, call, "bees") == ["I keep bees"]
+    api.ok("DELETE", f"/v1/memories/{memory['id']}?purge=true")
+    backend.drain()
+    api.remember("I keep bees on the roof", importId="note-1")
+    assert found(other, call, "bees") == ["I keep bees on the roof"]
+
+
+def test_a_purged_memorys_tension_does_not_return_with_its_id(api, backend):
+    api.remember("I live in Berlin")
+    memory = api.remember("I live in Lisbon", importId="note-1")
+    api.ok("DELETE", f"/v1/memories/{memory['id']}?purge=true")
+    backend.drain()
+    api.remember("I keep bees", importId="note-1")
+    assert api.tensions() == []
+
+
+def test_an_import_stores_again_a_tension_that_a_purge_took(api, backend, call):
+    api.remember("I live in Berlin")
+    memory = api.remember("I live in Lisbon")
+    exported = api.request("GET", "/v1/export").content
+    api.ok("DELETE", f"/v1/memories/{memory['id']}?purge=true")
+    backend.drain()
+    assert api.ok("POST", "/v1/import", content=exported) == {"imported": 2, "skipped": 1}
+    assert get_stats(backend.new_engine(), call).active_tensions == 1

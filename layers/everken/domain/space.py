@@ -98,3 +98,8 @@ class Accesses:
 
 
 Record = Indexed | Tension | Competence | Erasure | Accesses
+
+
+def erased_by(records: Iterable[Record]) -> set[int]:
+    """The positions that the erasures among them list."""
+    return {position for record in records if isinstance(record, Erasure) for position in record.positions()}

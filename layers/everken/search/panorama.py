@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from everken.domain.filters import Filter
-from everken.domain.space import Erasure, Head, Indexed, Space
+from everken.domain.space import Head, Indexed, Space, erased_by
 from everken.ports.store import Changes
 from everken.search.columns import Columns
 from everken.search.index import SearchIndex
@@ -55,7 +55,7 @@ class Panorama:
             self._drop(space)
         self._heads[space] = changes.head
         rows = self._rows.setdefault(space, {})
-        erased = {at for each in changes.records if isinstance(each, Erasure) for at in each.positions()}
+        erased = erased_by(changes.records)
         written = {each.memory.position: each for each in changes.records if isinstance(each, Indexed)}
         for position in (erased | written.keys()) & rows.keys():
             self._remove(rows.pop(position))

@@ -14,7 +14,7 @@ from everken.domain import lookup
 from everken.domain.errors import InvalidRequest
 from everken.domain.filters import Filter
 from everken.domain.memory import Memory
-from everken.domain.space import Erasure, Head, Indexed, Record, Space
+from everken.domain.space import Head, Indexed, Record, Space
 from everken.ports.vectors import FACT, Probe, Shelf
 from everken.search.census import Census, is_decided, label_groups
 from everken.search.columns import ERASED
@@ -222,11 +222,8 @@ class ShelvedSet(WorkingSet):
         self._settled[memory.position] = memory
         self._census.update(len(self._census), [memory])
 
-    def _erase(self, erasure: Erasure) -> list[str]:
-        """The erased ids are not known here, so it returns those of all that they may have held back."""
-        positions = erasure.positions()
+    def _erase(self, positions: list[int]) -> None:
         self._census.update(len(self._census), erased=positions)
         for position in positions:
             for kept in (self._known, self._fetched, self._settled):
                 kept.pop(position, None)
-        return [record.id for record in self._known.values() if record.memory.status == "pending"]

@@ -11,7 +11,7 @@ import numpy as np
 from everken.domain.filters import Filter
 from everken.domain.memory import Memory
 from everken.domain.self_model import Competence
-from everken.domain.space import ACCESS_BLOCK, Accesses, Erasure, Head, Indexed, Record, Space
+from everken.domain.space import ACCESS_BLOCK, Accesses, Head, Indexed, Record, Space, erased_by
 from everken.domain.tension import Tension
 from everken.search.columns import ACTIVE, NEVER, PENDING, Columns
 from everken.search.index import Mask, SearchIndex
@@ -60,24 +60,23 @@ class WorkingSet:
         return self.index.speakers
 
     def apply(self, head: Head, records: Sequence[Record]) -> None:
-        memories = [record for record in records if isinstance(record, Indexed)]
+        touched: list[str] = []
+        # Erasures go first, because a later import may have given an erased id to a new memory.
+        if erased := erased_by(records):
+            self._erase(sorted(erased))
+            touched += self._drop_broken_tensions()
+        memories = [it for it in records if isinstance(it, Indexed) and it.memory.position not in erased]
         self.take(memories)
-        touched = [
-            record.id
-            for record in memories
-            if record.id in self._tension_ids or record.memory.status == "pending"
-        ]
-        for other in records:
-            if isinstance(other, Tension):
-                touched += self._note(other)
-            elif isinstance(other, Competence):
-                self.competences[other.id] = other
-            elif isinstance(other, Accesses):
-                self.accesses[other.block] = other
-            elif isinstance(other, Erasure):
-                touched += self._erase(other)
+        touched += [it.id for it in memories if it.id in self._tension_ids or it.memory.status == "pending"]
+        for record in records:
+            if isinstance(record, Tension) and self._is_whole(record):
+                touched += self._note(record)
+            elif isinstance(record, Competence):
+                self.competences[record.id] = record
+            elif isinstance(record, Accesses):
+                self.accesses[record.block] = record
         self._review_pending(touched)
-        if touched or any(isinstance(record, Tension | Erasure) for record in records):
+        if touched or any(isinstance(record, Tension) for record in records):
             self._active_until = 0
         if len(self._stored) > len(self._rows) * 3 // 2 + _FEW_GAPS:
             self._close_gaps()
@@ -88,20 +87,17 @@ class WorkingSet:
     def fetch_ahead(self, ids: Iterable[str]) -> None:
         """Says that these will be looked up, so that a large space can fetch them together."""
 
-    def row_of(self, id: str) -> int | None:
-        return self._rows.get(id)
-
     def at(self, row: int) -> Memory:
         memory = self.columns.memories[row]
         assert memory is not None, "No mask selects an erased row."
         return memory
 
     def memory(self, id: str) -> Memory | None:
-        row = self.row_of(id)
+        row = self._rows.get(id)
         return None if row is None else self.columns.memories[row]
 
     def stored(self, id: str) -> Indexed | None:
-        row = self.row_of(id)
+        row = self._rows.get(id)
         return None if row is None else self._stored[row]
 
     def holders(self, key: str) -> Iterator[Memory]:
@@ -230,6 +226,7 @@ class WorkingSet:
         assert old is not None
         if record.entry != old.entry:
             self.index.replace(row, record.memory, record.entry)
+            self._text_bytes += len(record.entry) - len(old.entry)
         self.columns.put(row, record.memory)
         self._hold(row, set(record.keys) - set(old.keys))
 
@@ -245,25 +242,37 @@ class WorkingSet:
         self.tensions[tension.id] = tension
         return tension.memory_ids
 
-    def _erase(self, erasure: Erasure) -> list[str]:
-        erased = []
-        for row in self.columns.rows_at(erasure.positions()):
+    def _is_whole(self, tension: Tension) -> bool:
+        """Whether none of its memories was erased. Its row outlives them until the erasure's job runs."""
+        return all(map(self.stored, tension.memory_ids))
+
+    def _drop_broken_tensions(self) -> list[str]:
+        """Returns the ids that they named."""
+        named: list[str] = []
+        for tension in [each for each in self.tensions.values() if not self._is_whole(each)]:
+            del self.tensions[tension.id]
+            named += tension.memory_ids
+            for id in tension.memory_ids:
+                self._tension_ids[id].remove(tension.id)
+                if not self._tension_ids[id]:
+                    del self._tension_ids[id]
+        return named
+
+    def _erase(self, positions: list[int]) -> None:
+        for row in self.columns.rows_at(positions):
             if record := self._stored[row]:
-                erased.append(record.id)
                 self._stored[row] = None
                 self.columns.put(row, None)
                 self.index.remove(row)
                 del self._rows[record.id]
-        return erased
 
     def _close_gaps(self) -> None:
-        """Erased rows and their tensions take room, so a space that is much erased is indexed again."""
+        """Erased rows take room, so a space that is much erased is indexed again."""
         kept, tensions = list(filter(None, self._stored)), self.tensions.values()
         self._empty(self.index.model)
         self.take(kept)
         for tension in tensions:
-            if all(id in self._rows for id in tension.memory_ids):
-                self._note(tension)
+            self._note(tension)
         self._review_pending([record.id for record in kept if record.memory.status == "pending"])
 
     def _review_pending(self, touched: list[str]) -> None:
