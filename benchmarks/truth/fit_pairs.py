@@ -16,6 +16,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 from benchmarks.truth.pair_sets import SETS, Pair, persona_pairs, read_pairs, similarities
 from everken.language.claims import announces_change
+from everken.language.claims.classifier import TREE_DEPTH
 from everken.language.claims.cues import cues
 from everken.language.claims.evidence import evidence
 from everken.language.claims.exemptions import grounds_for_conflict
@@ -75,12 +76,17 @@ def _halved(value: float) -> float:
     return round(float(value) / 2, 3)
 
 
-def _node(nodes: Any, at: int, names: list[str]) -> Any:
-    node = nodes[at]
-    if node["is_leaf"]:
-        return _halved(node["value"])
-    branches = [_node(nodes, node[side], names) for side in ("left", "right")]
-    return [names[node["feature_idx"]], round(float(node["num_threshold"]), 3), *branches]
+def _forest(trees: Sequence[Any]) -> dict[str, Any]:
+    """All the trees' nodes in one list, as `Classifier` reads them."""
+    roots: list[int] = []
+    nodes: list[list[float]] = []
+    for tree in trees:
+        roots.append(len(nodes))
+        for node in tree.nodes:
+            branches = [roots[-1] + int(node[side]) for side in ("left", "right")]
+            split = [int(node["feature_idx"]), round(float(node["num_threshold"]), 3), *branches]
+            nodes.append([0, _halved(node["value"]), len(nodes), len(nodes)] if node["is_leaf"] else split)
+    return {"roots": roots, "nodes": nodes}
 
 
 def _vocabulary(examples: Sequence[Example]) -> list[str]:
@@ -96,7 +102,7 @@ def fit(examples: Sequence[Example]) -> dict[str, Any]:
     weights = [MINED_WEIGHT if "mined" in example.source else 1 for example in examples]
     trees = HistGradientBoostingClassifier(
         max_iter=200,
-        max_depth=5,
+        max_depth=TREE_DEPTH,
         learning_rate=0.1,
         min_samples_leaf=10,
         l2_regularization=10,
@@ -119,7 +125,7 @@ def fit(examples: Sequence[Example]) -> dict[str, Any]:
         "bias": _halved(trees._baseline_prediction.item() + linear.intercept_[0] - slopes @ mean),
         "evidence": dict(zip(names, map(_halved, slopes), strict=True)),
         "cues": {cue: _halved(w) for cue, w in zip(vocabulary, cue_weights, strict=True) if abs(w) > 0.02},
-        "trees": [_node(tree.nodes, 0, names) for (tree,) in trees._predictors],
+        **_forest([tree for (tree,) in trees._predictors]),
     }
 
 

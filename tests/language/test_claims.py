@@ -199,3 +199,136 @@ def test_a_name_or_a_meant_word_is_not_folded_into_its_lookalike(old, new):
 def test_a_change_to_something_narrower_or_else_replaces_nothing(old, new):
     found = compare(old, new, 0.85)
     assert found.relation != "conflicts" or found.doubtful
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("The client retries 3 times", "The customer retries 3 times"),
+        ("I have a tablet", "I have a pill"),
+        ("Doc is my horse", "Doctor is my horse"),
+        ("My application was rejected", "My app was rejected"),
+        ("I visit the site every Monday", "I visit the website every Monday"),
+        ("I look after my mum", "I manage my mum"),
+        ("The salad contains nuts", "The salad comes with nuts"),
+        ("I have a gardener", "I have a garden"),
+        ("The booking is in my bag", "The book is in my bag"),
+        ("I'm a nurse", "I'm nursing"),
+        ("I have fish", "I eat fish"),
+        ("I pay 20 an hour", "I earn 20 an hour"),
+        ("I offer refunds", "I accept refunds"),
+    ],
+)
+def test_a_synonym_with_a_second_sense_does_not_fold_by_itself(old, new):
+    assert compare(old, new, 0.95).relation != "restates"
+    assert compare(new, old, 0.95).relation != "restates"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Acme is our biggest client", "Acme is our biggest customer"),
+        ("I take two tablets a day", "I take two pills a day"),
+        ("I have porridge for breakfast", "I eat porridge for breakfast"),
+        ("The train leaves at quarter to eight", "The train leaves at 7:45"),
+        ("Dinner is at 7pm", "Dinner is at 7 in the evening"),
+        ("Tom is older than Ana", "Ana is younger than Tom"),
+        ("I'm scared of spiders", "Spiders scare me."),
+        ("Jo is my colleague", "Jo is one of my coworkers"),
+        ("I've lived here for five years", "I have been living here for 5 years"),
+    ],
+)
+def test_a_rewording_folds_where_its_sense_is_clear(old, new):
+    assert compare(old, new, 0.9).relation == "restates"
+
+
+@pytest.mark.parametrize(
+    ("vague", "owned"),
+    [
+        ("The car is red", "My car is red"),
+        ("The flat has two bedrooms", "Our flat has two bedrooms"),
+        ("I have a house in Leeds", "I own a house in Leeds"),
+    ],
+)
+def test_saying_whose_it_is_adds_something(vague, owned):
+    assert compare(vague, owned, 0.95).relation != "restates"
+    assert compare(owned, vague, 0.95).relation == "restates"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I'm a nurse", "I'm now a volunteer firefighter"),
+        ("I'm a teacher", "I'm now a student"),
+        ("I'm Irish", "I'm now Canadian"),
+        ("I work at Tesco", "I started a second job at Costa"),
+        ("I work at Acme", "I joined Greenpeace"),
+        ("I swim on Mondays", "I now swim on Fridays"),
+        ("I live in Leeds", "I'm in Paris now"),
+        ("We ship to Canada", "We now ship to Mexico"),
+        ("The app is available in English", "The app is now available in German"),
+        ("My boss is Greg", "My boss is actually Scottish"),
+        ("I'm allergic to peanuts", "Actually I'm allergic to cats"),
+    ],
+)
+def test_a_new_value_replaces_nothing_where_both_may_hold(judge, old, new):
+    assert not displaces(judge(old, new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("My manager is Dana", "My manager is now Luis"),
+        ("I work at Acme", "I now work at Globex"),
+        ("I keep notes in Notion", "I keep notes in Obsidian now"),
+        ("Reply in English", "Reply in Spanish from now on"),
+        ("We release on Tuesdays", "We release on Thursdays now"),
+        ("Lena owns the billing service", "Piotr owns the billing service now"),
+    ],
+)
+def test_a_new_value_replaces_the_old_where_there_is_room_for_one(judge, old, new):
+    assert displaces(judge(old, new))
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "Run the linter before deploying {name}",
+        "Tell Sam when {name} fails",
+        "Anna owns project {name}",
+        "We decided that the billing team owns project {name}",
+        "I meet {name} every {day}",
+        "We charge {name} {number} an hour",
+        "The {name} service listens on port {number}",
+        "I first tried sailing with {name} on a trip to Porto",
+        "{name} is older than me",
+    ],
+)
+def test_facts_about_differently_named_things_leave_each_other_alone(judge, frame):
+    first = frame.format(name="Atlas", day="Monday", number=90)
+    assert judge(first, frame.format(name="Hermes", day="Friday", number=120)).relation in KEPT_APART
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I meet Priya every Monday", "I meet Priya every Thursday now"),
+        ("We charge Acme 90 an hour", "We charge Acme 120 an hour"),
+        ("Run the linter before deploying Atlas", "Don't run the linter before deploying Atlas"),
+        ("Tom is older than Ana", "Tom is younger than Ana"),
+    ],
+)
+def test_one_named_thing_can_still_be_contradicted(judge, old, new):
+    assert judge(old, new).relation == "conflicts"
+
+
+def test_an_unknown_frame_stops_opening_tensions_once_it_is_a_list(api):
+    for name in ("Lou", "Bea", "Omar", "Ida", "Kit", "Noor"):
+        api.remember(f"Send the weekly report to {name}")
+    assert 0 < len(api.tensions()) <= 3
+
+
+def test_a_fact_that_contradicts_several_unlike_ones_is_no_list(api):
+    for fact in ("I have a dog called Rex", "My cat is called Miso", "Our rabbit is called Clover"):
+        api.remember(fact)
+    assert len(api.write("I don't have any pets")["tensions"]) == 3

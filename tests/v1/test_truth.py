@@ -161,10 +161,10 @@ def test_a_turn_can_keep_its_transcript_and_learn_beside_a_question(api):
     assert stored == [("user", "I keep bees. Is honey vegan?"), ("assistant", "No"), (None, "I keep bees")]
 
 
-def test_a_list_of_like_facts_stops_opening_tensions_but_a_fourth_home_does_not(api):
+def test_a_list_of_like_facts_opens_no_tension_but_a_fourth_home_does(api):
     for name in ("Goferala", "Fanaboki", "Tepizabe", "Nafafenu", "Tetadobo", "Mimumuru"):
         api.remember(f"Always ask the support team before deploying {name}")
-    assert len(api.tensions()) <= 3
+    assert api.tensions() == []
     homes = [api.write(f"I live in {city}") for city in ("Berlin", "Lisbon", "Oslo", "Quito")]
     assert len(homes[-1]["tensions"]) == 3
 

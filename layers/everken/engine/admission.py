@@ -21,7 +21,7 @@ KEY_HOLDERS = 16
 KEY_HOLDERS_COMPARED = 4
 MOST_CONFLICTS = 5
 SERIES = 3
-"""A guessed conflict with this many held facts shows that they are a list, and not rivals for one value."""
+"""This many held facts in the new one's frame are a list, and not rivals for one value."""
 MOST_PROMOTIONS = 3
 CLOSE_TOUCH = 0.65
 SAME_SITTING = 3_600_000
@@ -50,7 +50,7 @@ class Relative:
     cosine: float
     relation: str
     doubtful: bool = False
-    guessed: bool = False
+    listable: bool = False
 
 
 def admit(
@@ -112,10 +112,10 @@ def relatives_of(draft: Draft, candidate: Indexed, policy: Policy) -> list[Relat
     for other, cosine in sorted(near.values(), key=lambda pair: -pair[1]):
         if other.id != new.id and other.speaker == new.speaker:
             found = compare(other.content, new.content, cosine)
-            relatives.append(Relative(other, cosine, found.relation, found.doubtful, found.guessed))
-    is_series = sum(each.guessed for each in relatives) >= SERIES
+            relatives.append(Relative(other, cosine, found.relation, found.doubtful, found.listable))
+    is_series = sum(each.listable for each in relatives) >= SERIES
     return [
-        Relative(it.memory, it.cosine, "compatible") if it.guessed and is_series else it for it in relatives
+        Relative(it.memory, it.cosine, "compatible") if it.listable and is_series else it for it in relatives
     ]
 
 

@@ -1,4 +1,4 @@
-"""How many separate things two claims differ in, once grammar and the telling of a change are set aside.
+"""How many separate things a claim differs in, once grammar and the telling of a change are set aside.
 
 One difference is one matter with two values. Two differences are usually two matters.
 """
@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from everken.language.claims import lexicon
-from everken.language.claims.contrast import Contrast, is_covered
 from everken.language.claims.reading import Claim
 from everken.language.claims.terms import Term, is_incidental
 
@@ -37,25 +36,12 @@ def _is_scaffolding(term: Term, claim: Claim) -> bool:
     )
 
 
-def align(claim: Claim, other: Claim) -> Alignment:
-    marked = [
-        ("=" if covered else {"subject": "s", "verb": "v"}.get(term.role, "o"), term)
+def align(claim: Claim, uncovered: list[Term]) -> Alignment:
+    """`uncovered` are its terms that the other claim does not speak of."""
+    alone = [term for term in uncovered if not _is_scaffolding(term, claim)]
+    marks = [
+        {"subject": "s", "verb": "v"}.get(term.role, "o" + term.link) if term in alone else "="
         for term in claim.content
-        if (covered := is_covered(term, claim, other)) or not _is_scaffolding(term, claim)
+        if term in alone or term not in uncovered
     ]
-    stretches = groupby(marked, lambda pair: (pair[0], pair[1].link if pair[0] == "o" else ""))
-    return Alignment("".join(mark for (mark, _), _ in stretches), [t for mark, t in marked if mark != "="])
-
-
-def answer_one_question(old: Claim, new: Claim, parting: Contrast) -> bool:
-    """Whether what the claims say is connected, and not merely said of the same subject."""
-    if old.attributes & new.attributes or any(t.attribute and is_covered(t, old, new) for t in old.subject):
-        return True
-    first, second = parting.old, parting.new
-    if first is None or second is None:
-        return any(term.role != "subject" for term in parting.shared) and bool(old.subject)
-    if parting.ground == "denial":
-        return first.role != "subject" or any(term.role != "subject" for term in parting.shared)
-    if parting.ground == "word":
-        return old.main.verb == new.main.verb or (bool(first.link) and first.link == second.link)
-    return parting.ground != "subject" or old.main.verb == new.main.verb
+    return Alignment("".join(mark[0] for mark, _ in groupby(marks)), alone)

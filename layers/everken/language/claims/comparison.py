@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from everken.language.claims.alignment import align, answer_one_question
 from everken.language.claims.classifier import chance_of_conflict
 from everken.language.claims.conflict import is_plain_conflict
-from everken.language.claims.contrast import Contrast, is_covered
+from everken.language.claims.contrast import Contrast, answer_one_question
 from everken.language.claims.displacement import displaces
 from everken.language.claims.exemptions import grounds_for_conflict
 from everken.language.claims.reading import MAX_CHARACTERS, Claim, read_claim
@@ -20,6 +19,7 @@ UNDECIDED_CHANCE = 0.2
 # Statements this close may be a paraphrase that the word lists lack.
 UNDECIDED_SIMILARITY = 0.8
 _EXCLUSIVE = ("opposite", "quantity", "sibling")
+_FILLERS = ("name", "code", "word", "sibling", "subject")
 _QUOTED_CHARACTERS = 120
 
 
@@ -31,13 +31,13 @@ class Comparison:
     """The old statement says other things too, which superseding it would lose."""
     doubtful: bool = False
     """A conflict that is worth a question, but is no ground for dropping either statement."""
-    guessed: bool = False
-    """A conflict that only the classifier sees, and no firm rule."""
+    listable: bool = False
+    """A conflict that no firm rule sees, between two fillers of one frame, which may be items of a list."""
 
 
-def _says_more(old: Claim, new: Claim) -> bool:
+def _says_more(old: Claim, new: Claim, parting: Contrast) -> bool:
     """Whether the old statement has a clause, or an item of a list, that the new one does not touch."""
-    untouched = [[not is_covered(t, old, new) for t in old.content if t in c.terms] for c in old.clauses]
+    untouched = [[t in parting.uncovered for t in old.content if t in c.terms] for c in old.clauses]
     if sum(map(bool, untouched)) > 1 and any(any(alone) for alone in untouched):
         return True
     listed = any("and" in clause.joiners for clause in old.clauses)
@@ -59,19 +59,20 @@ def compare(old: str, new: str, similarity: float) -> Comparison:
     chance = 1 if plain else chance_of_conflict(first, second, parting, similarity)
     if chance < UNDECIDED_CHANCE:
         return Comparison("compatible")
-    partial = _says_more(first, second)
+    partial = _says_more(first, second, parting)
     if chance < CONFLICT_CHANCE:
         return Comparison("undecided", partial)
     certain = plain or (chance >= CERTAIN_CHANCE and _answers_all(first, second, parting, chance))
     replaces = certain and not partial and displaces(first, second, parting)
-    return Comparison("conflicts", partial, doubtful=not replaces, guessed=not plain)
+    listable = not plain and _fill_one_frame(first, second, parting)
+    return Comparison("conflicts", partial, doubtful=not replaces, listable=listable)
 
 
 def _answers_all(old: Claim, new: Claim, parting: Contrast, chance: float) -> bool:
     """Whether the new claim is on the old one's very matter, and the old has only its value to itself."""
     if not answer_one_question(old, new, parting):
         return False
-    aligned = align(old, new)
+    aligned = parting.aligned[0]
     if parting.old is None or parting.new is None:
         return aligned.differences <= 1
     # A dentist may well teach salsa.
@@ -82,8 +83,15 @@ def _answers_all(old: Claim, new: Claim, parting: Contrast, chance: float) -> bo
     return all(term.attribute in new.attributes for term in aligned.alone if term in parting.rest_old)
 
 
-def _particulars(claim: Claim) -> set[str]:
-    return {term.key for term in claim.content if term.kind in ("quantity", "code")}
+def _fill_one_frame(old: Claim, new: Claim, parting: Contrast) -> bool:
+    """Whether the same words stand around different names or things, and not around figures alone."""
+    grounds = {parting.ground, *(rivalry for rivalry, _, _ in parting.rivals)}
+    named = any(term.kind == "name" for term in parting.rest_new) or not grounds.isdisjoint(_FILLERS)
+    return named and parting.ground != "denial" and old.main.verb == new.main.verb and bool(parting.shared)
+
+
+def _particulars(claim: Claim) -> frozenset[str]:
+    return claim.items | {term.key for term in claim.content if term.kind in ("quantity", "code")}
 
 
 def announces_change(text: str) -> bool:

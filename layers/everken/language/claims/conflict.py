@@ -56,7 +56,7 @@ def _is_plain_ending(old: Claim, new: Claim, affirmed: Term) -> bool:
 def _takes_one_value(claim: Claim, parting: Contrast, first: Term, second: Term) -> bool:
     """Whether a frame has room for only one of two values."""
     verb, sharp = claim.main.verb, parting.ground in _SHARP
-    if (verb, first.link) in lexicon.one_valued_verbs():
+    if (verb, first.link) in lexicon.frames("single"):
         # A name may have been typed in lower case.
         bare = not (first.article or second.article or first.owner or second.owner)
         return sharp or (

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from everken.language.claims import lexicon
+from everken.language.claims.alignment import Alignment, align
 from everken.language.claims.reading import Claim, root
 from everken.language.claims.terms import Term
 
@@ -35,7 +36,9 @@ class Contrast:
     old: Term | None
     new: Term | None
     """The two terms that the ground rests on."""
-    grounds: frozenset[str]
+    uncovered: frozenset[Term]
+    """The terms of either claim that the other does not speak of."""
+    aligned: tuple[Alignment, Alignment]
     shared: list[Term]
     rest_old: list[Term]
     rest_new: list[Term]
@@ -125,10 +128,10 @@ def _denial(old: Claim, new: Claim) -> tuple[Term, Term] | None:
     return None
 
 
-def contrast(old: Claim, new: Claim) -> Contrast | None:
-    """None when the claims give no ground for a conflict."""
-    only_old = [term for term in old.content if not is_covered(term, old, new)]
-    only_new = [term for term in new.content if not is_covered(term, new, old)]
+def _rivals(
+    old: Claim, new: Claim, only_old: list[Term], only_new: list[Term]
+) -> list[tuple[str, Term, Term]]:
+    """The terms that stand for each other, each used once, with the strongest ground first."""
     keys = old.keys | new.keys
     found = [(rivalry, a, b) for a in only_old for b in only_new if (rivalry := _rivalry(a, b, keys))]
     if denial := _denial(old, new):
@@ -147,24 +150,53 @@ def contrast(old: Claim, new: Claim) -> Contrast | None:
         if row[1] not in used and row[2] not in used:
             rivals.append(row)
             used += row[1:]
-    shared = [term for term in old.content if term not in only_old]
-    grounds = frozenset(row[0] for row in found)
-    if rivals:
-        ground, a, b = rivals[0]
-        rest_old, rest_new = _beside(only_old, a, old), _beside(only_new, b, new)
-        others = [row for row in rivals[1:] if row[1] in rest_old and row[2] in rest_new]
-        return Contrast(ground, a, b, grounds, shared, rest_old, rest_new, others)
+    return rivals
+
+
+def _loose_ground(old: Claim, new: Claim, only_old: list[Term], only_new: list[Term]) -> str:
+    """The ground, if any, where no term stands for another."""
     if _are_exchanged(old, new):
-        return Contrast("denial", None, None, grounds, shared, only_old, only_new, [])
+        return "denial"
     agreed = any(t.denied for t in old.content) and any(t.denied for t in new.content)
-    if not agreed and (
-        (only_old and only_new) or "ending" in new.moods or (only_old and "mark" in new.moods)
-    ):
-        ground = (
-            "attribute" if old.attributes & new.attributes else "change" if "change" in new.moods else "frame"
-        )
-        return Contrast(ground, None, None, grounds, shared, only_old, only_new, [])
-    return None
+    if agreed or not ("ending" in new.moods or (only_old and (only_new or "mark" in new.moods))):
+        return ""
+    return "attribute" if old.attributes & new.attributes else "change" if "change" in new.moods else "frame"
+
+
+def contrast(old: Claim, new: Claim) -> Contrast | None:
+    """None when the claims give no ground for a conflict."""
+    only_old = [term for term in old.content if not is_covered(term, old, new)]
+    only_new = [term for term in new.content if not is_covered(term, new, old)]
+    rivals = _rivals(old, new, only_old, only_new)
+    ground, a, b = rivals[0] if rivals else (_loose_ground(old, new, only_old, only_new), None, None)
+    if not ground:
+        return None
+    rest_old, rest_new = _beside(only_old, a, old), _beside(only_new, b, new)
+    return Contrast(
+        ground=ground,
+        old=a,
+        new=b,
+        uncovered=frozenset(only_old + only_new),
+        aligned=(align(old, only_old), align(new, only_new)),
+        shared=[term for term in old.content if term not in only_old],
+        rest_old=rest_old,
+        rest_new=rest_new,
+        rivals=[row for row in rivals[1:] if row[1] in rest_old and row[2] in rest_new],
+    )
+
+
+def answer_one_question(old: Claim, new: Claim, parting: Contrast) -> bool:
+    """Whether what the claims say is connected, and not merely said of the same subject."""
+    if old.attributes & new.attributes or any(t.attribute and t in parting.shared for t in old.subject):
+        return True
+    first, second = parting.old, parting.new
+    if first is None or second is None:
+        return any(term.role != "subject" for term in parting.shared) and bool(old.subject)
+    if parting.ground == "denial":
+        return first.role != "subject" or any(term.role != "subject" for term in parting.shared)
+    if parting.ground == "word":
+        return old.main.verb == new.main.verb or (bool(first.link) and first.link == second.link)
+    return parting.ground != "subject" or old.main.verb == new.main.verb
 
 
 def _are_exchanged(old: Claim, new: Claim) -> bool:
@@ -175,8 +207,10 @@ def _are_exchanged(old: Claim, new: Claim) -> bool:
     return bool(first and second) and first.isdisjoint(second) and old.keys == new.keys
 
 
-def _beside(alone: list[Term], ground: Term, claim: Claim) -> list[Term]:
+def _beside(alone: list[Term], ground: Term | None, claim: Claim) -> list[Term]:
     """The terms outside the ground's own value, which may be several: "4 July", "Telford Steel"."""
+    if ground is None:
+        return alone
     value = {ground}
     for step in (-1, 1) if ground.role != "subject" and ground in alone else ():
         term = claim.neighbour(ground, step)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from everken.language.claims import lexicon
-from everken.language.claims.alignment import align, answer_one_question
-from everken.language.claims.contrast import Contrast
+from everken.language.claims.contrast import Contrast, answer_one_question
 from everken.language.claims.reading import Claim
 
 
@@ -27,7 +26,7 @@ def _word_cues(old: Claim, new: Claim, parting: Contrast) -> Iterator[str]:
 
 
 def cues(old: Claim, new: Claim, parting: Contrast) -> set[str]:
-    first, second, change = align(old, new), align(new, old), "change" in new.moods
+    (first, second), change = parting.aligned, "change" in new.moods
     return {
         *_word_cues(old, new, parting),
         f"question {answer_one_question(old, new, parting)} {parting.ground} {change} {old.about_somebody}",

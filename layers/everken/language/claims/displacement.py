@@ -3,6 +3,7 @@
 from everken.language.claims import lexicon
 from everken.language.claims.contrast import PLACING, Contrast, is_covered
 from everken.language.claims.reading import Claim
+from everken.language.claims.room import has_room_for_both
 from everken.language.claims.terms import Term, is_incidental
 from everken.language.labels.english import is_ordinary
 
@@ -18,7 +19,7 @@ def _says_something(term: Term, claim: Claim) -> bool:
     return not dated and term.key not in lexicon.parts() and term.key not in grammar["light"]
 
 
-def _alone(claim: Claim, other: Claim, parting: Contrast) -> list[Term]:
+def _alone(claim: Claim, parting: Contrast) -> list[Term]:
     """What the main clause has to itself, apart from the value in dispute."""
     rest = (*parting.rest_old, *parting.rest_new)
     return [t for t in claim.main.terms if t in rest and _says_something(t, claim)]
@@ -28,13 +29,13 @@ def _is_another_subject(claim: Claim, other: Claim, parting: Contrast) -> bool:
     """The garage rent is not the rent, nor my dad's brother my dad."""
     if any(term.key in ("other", "old") and term.key not in other.keys for term in claim.subject):
         return True
-    alone = [term for term in _alone(claim, other, parting) if term.role == "subject"]
+    alone = [term for term in _alone(claim, parting) if term.role == "subject"]
     if any(term.key in other.subject_keys for term in claim.subject):
         return any(not term.attribute or term.key not in _valued(claim, other) for term in alone)
     return bool(alone) and other.main.person == "i" and not any(term.attribute for term in alone)
 
 
-def _is_another_number(old: Claim, new: Claim, parting: Contrast) -> bool:
+def _is_another_number(parting: Contrast) -> bool:
     """Whether the figure in dispute is the one that says which is meant: bug 77, not bug 78."""
     first = parting.old
     return first is not None and first.role == "subject" and first.group == "number" and not first.opens
@@ -62,7 +63,7 @@ def _is_narrower_denial(old: Claim, new: Claim, parting: Contrast) -> bool:
     habitual = any(t.group == "weekday" and t.word.text.endswith("s") for t in parting.rest_new)
     # After "stop", a "for" gives a purpose. After "ditch" it gives the replacement.
     beyond = new.main.verb == "stop"
-    narrowing = (t for t in _alone(new, old, parting) if t.role == "value" and (t.denied or beyond))
+    narrowing = (t for t in _alone(new, parting) if t.role == "value" and (t.denied or beyond))
     return habitual or any(term.link or new.neighbour(term, 1) for term in narrowing)
 
 
@@ -90,23 +91,13 @@ def _are_alternatives(old: Claim, new: Claim, first: Term, second: Term, ground:
     return sorts[0] or ground == "word"
 
 
-def _has_new_scope(old: Claim, new: Claim, parting: Contrast) -> bool:
+def _has_new_scope(new: Claim, parting: Contrast) -> bool:
     """Whether the new value holds for a case that the old did not speak of: on Sundays, a year."""
-    alone = [term for term in _alone(new, old, parting) if term.role == "value" and not term.denied]
+    alone = [term for term in _alone(new, parting) if term.role == "value" and not term.denied]
     rivalled = {b for _, _, b in parting.rivals}
     if new.main.change:
         return any(term.group == "frequency" for term in alone if term in rivalled)
     return any(t.link in _SCOPING or t in rivalled or parting.ground == "quantity" for t in alone)
-
-
-def _adds_up(old: Claim, new: Claim, first: Term) -> bool:
-    """Whether there is room for both values: two things owned, two allergies, two relations to one person."""
-    if first.group or any(term.word.text in ("instead", "only") for term in new.terms):
-        return False
-    if old.main.verb == "own":
-        return first.role == "value"
-    related = first.role == "subject" and first.owner and not old.keys.isdisjoint(new.keys - new.subject_keys)
-    return bool(related and old.main.verb == "be") or lexicon.key_of("allergy") in old.keys
 
 
 def displaces(old: Claim, new: Claim, parting: Contrast) -> bool:
@@ -115,16 +106,18 @@ def displaces(old: Claim, new: Claim, parting: Contrast) -> bool:
         return False
     if old.main.past and old.main.verb == new.main.verb and old.keys == new.keys:
         return old.main.negations != new.main.negations
-    if _is_another_number(old, new, parting):
+    if _is_another_number(parting):
         return False
     if parting.ground == "denial":
-        return not _is_narrower_denial(old, new, parting)
+        # A donor who has donated is still one.
+        named = old.main.verb == "be" and new.main.verb in old.keys and old.keys == new.keys
+        agreed = named and old.main.negations == new.main.negations
+        return not agreed and not _is_narrower_denial(old, new, parting)
     if first is None or second is None:
         return new.main.change == "ending" or bool(new.main.negations)
-    if old.main.verb == new.main.verb and _adds_up(old, new, first):
+    if parting.ground != "opposite" and has_room_for_both(old, new, first, second):
         return False
     if first.role == second.role == "subject":
         return not any(term.article in ("a", "an") or term.link == "with" for term in new.terms)
-    return _are_alternatives(old, new, first, second, parting.ground) and not _has_new_scope(
-        old, new, parting
-    )
+    alternatives = _are_alternatives(old, new, first, second, parting.ground)
+    return alternatives and not _has_new_scope(new, parting)

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from everken.language.claims import lexicon
-from everken.language.claims.alignment import align, answer_one_question
-from everken.language.claims.contrast import GROUNDS, PLACING, Contrast, is_covered
+from everken.language.claims.contrast import GROUNDS, PLACING, Contrast, answer_one_question
 from everken.language.claims.reading import Claim
 from everken.language.claims.terms import Term, is_incidental
 
@@ -31,34 +30,29 @@ def _names_attribute(terms: Sequence[Term | None]) -> bool:
 
 def _is_weighty(term: Term) -> bool:
     """Whether a term says more than when, how or under what heading something holds."""
-    light = (
-        term.key in lexicon.word_sets("grammar")["light"]
-        or term.key in lexicon.word_sets("grammar")["slight"]
-    )
+    grammar = lexicon.word_sets("grammar")
+    light = term.key in grammar["light"] or term.key in grammar["slight"]
     return not (light or term.role == "verb" or term.attribute or is_incidental(term))
 
 
-def _has_own_verb(claim: Claim, other: Claim) -> bool:
+def _has_own_verb(claim: Claim, other: Claim, uncovered: frozenset[Term]) -> bool:
     """Whether its verb says something that the other claim does not."""
     verb = next((term for term in claim.content if term.role == "verb"), None)
     if verb is None or claim.main.change or verb.key in lexicon.word_sets("verbs")["support"]:
         return False
-    pair = {verb.key, other.main.verb}
-    return not is_covered(verb, claim, other) and not any(
-        map(pair.issubset, lexicon.word_sets("alike").values())
-    )
+    return verb in uncovered and not lexicon.alike_groups({verb.key, other.main.verb})
 
 
-def _change_evidence(old: Claim, new: Claim) -> dict[str, float]:
+def _change_evidence(new: Claim, uncovered: frozenset[Term]) -> dict[str, float]:
     """What a change is made to, as in "switched our power to EDF", and whether the old claim speaks of it."""
     changed = [t for t in new.content if t.role != "verb" and not t.link and not is_incidental(t)]
     target = [t for t in new.content if t.link in ("to", "into", "in", "for", "with") and t.role == "value"]
     ended = [t for t in new.content if t.denied and t.role != "verb" and not is_incidental(t)]
-    known = [is_covered(term, new, old) for term in changed]
+    known = [term not in uncovered for term in changed]
     return {
         "retargets": "shift" in new.moods and bool(target) and bool(known) and all(known),
         "changed_known": "change" in new.moods and sum(known) / max(1, len(known)),
-        "ended_known": sum(is_covered(term, new, old) for term in ended) / max(1, len(ended)),
+        "ended_known": sum(term not in uncovered for term in ended) / max(1, len(ended)),
     }
 
 
@@ -66,15 +60,17 @@ def _common_run(first: Iterable[Term], second: Iterable[Term]) -> int:
     return sum(takewhile(bool, (a.key == b.key for a, b in zip(first, second, strict=False))))
 
 
-def _side(claim: Claim, other: Claim, term: Term | None, rest: list[Term]) -> dict[str, float]:
+def _side(
+    claim: Claim, other: Claim, term: Term | None, rest: list[Term], uncovered: frozenset[Term]
+) -> dict[str, float]:
     """One claim's own evidence."""
     before, after = (claim.neighbour(term, step) if term else None for step in (-1, 1))
-    alone = [t for t in claim.subject if not is_covered(t, claim, other)]
+    alone = [t for t in claim.subject if t in uncovered]
     denied = [t for t in claim.content if t.denied]
     return {
         "rest": len(rest),
         "rest_weighty": sum(map(_is_weighty, rest)),
-        "own_verb": _has_own_verb(claim, other),
+        "own_verb": _has_own_verb(claim, other, uncovered),
         "subject_weighty": sum(map(_is_weighty, alone)),
         "head_covered": bool(claim.subject) and claim.phrase(claim.subject[0])[-1] not in alone,
         "ends": term is not None and claim.content[-1] in claim.phrase(term),
@@ -85,13 +81,11 @@ def _side(claim: Claim, other: Claim, term: Term | None, rest: list[Term]) -> di
         "rest_linked": sum(bool(t.link) for t in rest),
         "rest_verbs": _count(rest, "verb"),
         "rest_attribute": _names_attribute(rest),
-        "covered": sum(is_covered(t, claim, other) for t in claim.content) / max(1, len(claim.content)),
+        "covered": sum(t not in uncovered for t in claim.content) / max(1, len(claim.content)),
         "subject_alone": len(alone),
         "subject_covered": len(claim.subject) - len(alone),
-        "subject_somebody": any(
-            _is_specific(t) or lexicon.SOMEBODY in lexicon.kinds_of(t.key) for t in alone
-        ),
-        "denied_alone": sum(not is_covered(t, claim, other) for t in denied),
+        "subject_somebody": any(map(_is_specific, alone)),
+        "denied_alone": sum(t in uncovered for t in denied),
         "denies": bool(denied),
         "speaker": _is_speaker(claim),
         "past": claim.main.past and not claim.main.change,
@@ -108,21 +102,21 @@ def _side(claim: Claim, other: Claim, term: Term | None, rest: list[Term]) -> di
         "habit": "habit" in claim.moods,
         "intent": "intent" in claim.moods,
         "progressive": claim.main.progressive,
-        "by_kind": term is not None and term.key not in other.keys and is_covered(term, claim, other),
+        "by_kind": term is not None and term.key not in other.keys and term not in uncovered,
         "names_attribute": _names_attribute(claim.subject) or bool(lexicon.attribute_of(claim.main.verb)),
         "owned": any(t.owner not in ("", "i", "we") and t.owner not in other.keys for t in claim.subject),
         "clauses": len(claim.clauses),
         "indefinite": term is not None and term.article in ("a", "an"),
         "in_subject": term is not None and term.role == "subject",
         "is_verb": term is not None and term.role == "verb",
-        "labels": before is not None and is_covered(before, claim, other) and not before.attribute,
-        "qualifies": after is not None and is_covered(after, claim, other),
-        "qualifies_other": after is not None and not is_covered(after, claim, other),
+        "labels": before is not None and before not in uncovered and not before.attribute,
+        "qualifies": after is not None and after not in uncovered,
+        "qualifies_other": after is not None and after in uncovered,
     }
 
 
 def _alignment_evidence(old: Claim, new: Claim, parting: Contrast) -> dict[str, float]:
-    first, second = align(old, new), align(new, old)
+    (first, second), uncovered = parting.aligned, parting.uncovered
     shapes = first.shape, second.shape
     stray = [t for t in (*first.alone, *second.alone) if t not in (parting.old, parting.new)]
     return {
@@ -148,7 +142,7 @@ def _alignment_evidence(old: Claim, new: Claim, parting: Contrast) -> dict[str, 
         "stray_subjects": sum("s" in shape for shape in shapes),
         # "Tickets are tracked in Jira", "we track tickets in Linear".
         "voice_turned": any(
-            claim.subject and not other.subject and all(is_covered(t, claim, other) for t in claim.subject)
+            claim.subject and not other.subject and all(t not in uncovered for t in claim.subject)
             for claim, other in ((old, new), (new, old))
         ),
     }
@@ -159,7 +153,7 @@ def evidence(old: Claim, new: Claim, parting: Contrast, similarity: float) -> di
     rivals = [rivalry for rivalry, _, _ in parting.rivals]
     found: dict[str, float] = {
         "similarity": similarity,
-        **_change_evidence(old, new),
+        **_change_evidence(new, parting.uncovered),
         "same_opening": _common_run(old.content, new.content),
         "same_close": _common_run(reversed(old.content), reversed(new.content)),
         "both_past": old.main.past and new.main.past,
@@ -172,7 +166,7 @@ def evidence(old: Claim, new: Claim, parting: Contrast, similarity: float) -> di
         "shared_names_attribute": _names_attribute(parting.shared),
         "attribute_verb": lexicon.attribute_of(old.main.verb) in new.attributes,
         "same_subject": old.subject_keys == new.subject_keys,
-        "one_valued": a is not None and (old.main.verb, a.link) in lexicon.one_valued_verbs(),
+        "one_valued": a is not None and (old.main.verb, a.link) in lexicon.frames("single"),
         "value_kind": a is not None and b is not None and a.kind == b.kind != "word",
         "located": a is not None and b is not None and {a.link, b.link} <= PLACING and not a.group,
         "verbs_differ": _count(parting.rest_old, "verb") and _count(parting.rest_new, "verb"),
@@ -201,8 +195,8 @@ def evidence(old: Claim, new: Claim, parting: Contrast, similarity: float) -> di
         **{mood: mood in new.moods for mood in ("mark", "shift", "ending")},
     }
     for name, side in (
-        ("old", _side(old, new, a, parting.rest_old)),
-        ("new", _side(new, old, b, parting.rest_new)),
+        ("old", _side(old, new, a, parting.rest_old, parting.uncovered)),
+        ("new", _side(new, old, b, parting.rest_new, parting.uncovered)),
     ):
         found |= {f"{name}_{feature}": value for feature, value in side.items()}
     found |= _alignment_evidence(old, new, parting)

@@ -42,8 +42,22 @@ def _is_second_one(old: Claim, new: Claim) -> bool:
     return bool(added) and named and head.key == old.subject[-1].key and not head.link
 
 
+def _are_listed(old: Claim, new: Claim) -> bool:
+    """Whether each names a thing, or describes a person, that the other does not, as a list's items do."""
+    if "change" in new.moods or "sole" in old.moods or "sole" in new.moods:
+        return False
+    if old.items - new.keys and new.items - old.keys:
+        return True
+    described = all(c.about_somebody and c.main.verb == "be" and not c.attributes for c in (old, new))
+    return (
+        described and not is_covered(old.subject[-1], old, new) and not is_covered(new.subject[-1], new, old)
+    )
+
+
 def _speak_of_others(old: Claim, new: Claim) -> bool:
-    """Whether the subjects are plainly two people or things."""
+    """Whether the claims are plainly about two people or things."""
+    if _are_listed(old, new):
+        return True
     people = {old.main.person, new.main.person} - {"", "it", "they"}
     if len(people) == 2 and people != {"i", "we"}:
         return True
@@ -89,6 +103,22 @@ def _set_scope(old: Claim, new: Claim, first: Term, second: Term) -> bool:
     return stated and old.main.verb == "be" and first.link == second.link in ("for", "in") and not first.group
 
 
+def _has_own_party(claim: Claim, other: Claim) -> bool:
+    """Whether its figure is for somebody whom the other does not name: "we charge Acme 90 an hour"."""
+    return claim.main.verb != "be" and any(
+        verb.role == "verb"
+        and name.kind == "name"
+        and not (name.link or name.article or name.key in other.keys or lexicon.kinds_of(name.key))
+        for verb, name in pairwise(claim.content)
+    )
+
+
+def _is_sideline(term: Term, claim: Claim) -> bool:
+    """Whether it is a role that people have beside their job: a volunteer firefighter."""
+    before = claim.neighbour(term, -1)
+    return before is not None and before.word.typed.lower() in lexicon.spelled("sideline")
+
+
 def _add_up(old: Claim, new: Claim, parting: Contrast) -> bool:
     """Whether the two values can both hold: two things liked, two given up, two numbered items."""
     if new.moods & {"addition", "former"}:
@@ -98,7 +128,11 @@ def _add_up(old: Claim, new: Claim, parting: Contrast) -> bool:
     first, second = parting.old, parting.new
     if first is None or second is None:
         return False
+    if _is_sideline(first, old) != _is_sideline(second, new) and parting.ground == "sibling":
+        return True
     if "change" not in new.moods and _set_scope(old, new, first, second):
+        return True
+    if "change" not in new.moods and first.group and _has_own_party(old, new) and _has_own_party(new, old):
         return True
     if first.group and old.main.past != new.main.past:
         return _is_history(old, parting.rest_old) or _is_history(new, parting.rest_new)

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import product
 from typing import NamedTuple
 
 import Stemmer
@@ -63,6 +64,20 @@ def word_sets(name: str) -> dict[str, frozenset[str]]:
 
 
 @cache
+def _alike() -> dict[str, list[tuple[str, frozenset[str]]]]:
+    found = defaultdict(list)
+    for name, group in word_sets("alike").items():
+        for key in group:
+            found[key].append((name, group))
+    return dict(found)
+
+
+def alike_groups(keys: set[str]) -> list[tuple[str, frozenset[str]]]:
+    """The named groups of like words that hold all of the keys."""
+    return [(name, group) for name, group in _alike().get(min(keys), ()) if keys <= group]
+
+
+@cache
 def verbs() -> frozenset[str]:
     return word_sets("verbs")["many"] | word_sets("verbs")["other"]
 
@@ -103,6 +118,12 @@ def _inflections(word: str) -> frozenset[str]:
     return frozenset(found | ({"'s"} if word == "be" else set()))
 
 
+def _phrase_spellings(phrase: str) -> tuple[frozenset[str], ...]:
+    if phrase.startswith("="):
+        return tuple(frozenset({word}) for word in phrase[1:].split())
+    return tuple(map(_inflections, phrase.split()))
+
+
 def _bases(word: str) -> set[str]:
     if word in forms():
         return {word, forms()[word][0]}
@@ -129,21 +150,19 @@ def _irregular() -> dict[str, list[str]]:
 
 
 @cache
-def wordings() -> dict[str, list[Phrase]]:
-    """Phrases by the spelling of their first word, longest first."""
+def wordings() -> dict[str, dict[str, list[Phrase]]]:
+    """Phrases by their first word and then their second, which is empty for a lone word. Longest first."""
     entries = [(phrase, rewrite) for rewrite, phrases in rows("wordings") for phrase in phrases]
     lines = (*rows("places"), *rows("kinds"))
     names = {name for head, members in lines for name in (head, *members) if " " in name}
-    found = defaultdict(list)
-    for text, rewrite in (*entries, *((name, name) for name in sorted(names))):
-        exact = text.startswith("=")
-        spellings = tuple(
-            frozenset({word}) if exact else _inflections(word) for word in text.lstrip("=").split()
-        )
+    entries += [(name, name) for name in sorted(names)]
+    found: dict[str, dict[str, list[Phrase]]] = {}
+    for text, rewrite in sorted(entries, key=lambda entry: -entry[0].count(" ")):
+        exact, spellings = text.startswith("="), _phrase_spellings(text)
         phrase = Phrase(spellings, exact, (_joined(rewrite),) if rewrite in names else tuple(rewrite.split()))
-        for first in spellings[0]:
-            found[first].append(phrase)
-    return {first: sorted(phrases, key=lambda p: -len(p.spellings)) for first, phrases in found.items()}
+        for first, second in product(*(*spellings, ("",))[:2]):
+            found.setdefault(first, {}).setdefault(second, []).append(phrase)
+    return found
 
 
 def _joined(name: str) -> str:
@@ -195,15 +214,30 @@ def sides_of(key: str) -> dict[str, int]:
 
 
 @cache
-def cues_of(value_class: str) -> frozenset[str]:
-    """The words of which one must be present for the class to apply. Empty when it always does."""
-    return frozenset(map(key_of, filter(None, value_class.partition("(")[2].rstrip(")").split(", "))))
+def cues_of(name: str) -> frozenset[str]:
+    """The words of which one must be present for a class or group to apply. Empty when it always does."""
+    return _cue_keys(name.partition("(")[2].rstrip(")").split(", "))
 
 
 @cache
 def spelled(word_class: str) -> frozenset[str]:
     """A line of the grammar, unstemmed: "quite" is not "quit"."""
     return frozenset(dict(rows("grammar"))[word_class])
+
+
+@cache
+def senses() -> dict[str, frozenset[str]]:
+    """Each form of a word that has two senses, to the cues that show it to have its synonym's."""
+    return {
+        " ".join(form): _cue_keys(cues)
+        for phrases, cues in rows("senses")
+        for phrase in phrases.split("/")
+        for form in product(*_phrase_spellings(phrase))
+    }
+
+
+def _cue_keys(cues: Iterable[str]) -> frozenset[str]:
+    return frozenset(cue if cue.isupper() else key_of(cue) for cue in cues if cue)
 
 
 @cache
@@ -225,7 +259,7 @@ _QUANTITIES = frozenset({"number", "money", "grams", "metres"})
 
 
 @cache
-def one_valued_verbs() -> frozenset[tuple[str, str]]:
-    """Verbs with the preposition under which they take one value at a time."""
-    phrases = (phrase.partition(" ") for phrase in dict(rows("verbs"))["single"])
+def frames(name: str) -> frozenset[tuple[str, str]]:
+    """A line of verbs, each with the preposition that brings its value."""
+    phrases = (phrase.partition(" ") for phrase in dict(rows("verbs"))[name])
     return frozenset((key_of(verb), link) for verb, _, link in phrases)

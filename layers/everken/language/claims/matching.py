@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from everken.language.claims import lexicon
 from everken.language.claims.reading import Claim
+from everken.language.claims.senses import same_sense
 from everken.language.claims.spelling import is_code
 from everken.language.claims.terms import Term
 from everken.language.labels.english import is_ordinary
@@ -12,7 +13,6 @@ _TIMES = frozenset({"clock", "weekday", "day", "month", "year", "frequency", "or
 _PLAIN = frozenset({"", "in", "on", "at", "of", "as", "per"})
 _ALIKE = ({"on", "about"}, {"by", "through"}, {"to", "into", "onto"}, {"in", "as"})
 _MODIFYING = _PLAIN - {""} | {"for", "to", "from", "with"}
-_DOER = ("er", "or", "mer", "ner", "ter")
 _QUANTIFIERS = ("all", "always", "every", "only", "must", "usually", "often", "both")
 
 
@@ -40,31 +40,6 @@ def _same_spelling(old: Term, new: Term) -> bool:
         return False
     adverb = old.role == new.role and first.endswith("ly") != second.endswith("ly")
     return not adverb and not old.kind == new.kind == "name"
-
-
-def _is_doer(term: Term) -> bool:
-    """Whether it was typed as the noun for who does it."""
-    typed, text = term.word.typed.lower().removesuffix("s"), term.word.text.removesuffix("s")
-    return typed != text and typed.removeprefix(text.removesuffix("e")) in _DOER
-
-
-def _same_sense(old: Term, new: Term, first: Claim, second: Claim) -> bool:
-    """A rewrite joins words that are only near, and who does a thing with what is done."""
-    typed = [term.word.typed.lower() for term in (old, new)]
-    if lexicon.are_inflections(*typed) or old.group:
-        return True
-    if any(lexicon.key_of(text) in lexicon.word_sets("grammar")["near"] for text in typed):
-        return False
-    doers = [_is_doer(term) for term in (old, new)]
-    if doers[0] == doers[1]:
-        return True
-    # A gardener gardens, but is no garden, and a teacher is not taught.
-    doer, deed, verbal = (old, new, second) if doers[0] else (new, old, first)
-    if deed.role != "verb":
-        return doer.role == "verb" or (
-            doer.article in ("a", "an") and not deed.article and "work" in verbal.keys
-        )
-    return not (verbal.main.passive and not any(term.link in ("by", "to") for term in verbal.terms))
 
 
 def _same_reference(old: Term, new: Term, copular: bool) -> bool:
@@ -183,9 +158,22 @@ def _whose(term: Term, claim: Claim) -> set[str]:
     return {t.key for t in takewhile(lambda t: t.link == "of" and t.kind == "name", after)}
 
 
-def same_term(old: Term, new: Term, first: Claim, second: Claim) -> bool:
+def _same_owner(old: Term, new: Term, first: Claim, second: Claim) -> bool:
+    """The car need not be my car, though the API that a team speaks of is its own."""
+    if not (old.owner or new.owner):
+        return True
     owners = _whose(old, first), _whose(new, second)
-    if (old.owner or new.owner) and all(owners) and owners[0].isdisjoint(owners[1]):
+    if all(owners):
+        return not owners[0].isdisjoint(owners[1])
+    # After "my car", "the car" is that one and adds nothing.
+    if old.article != "the" or old.owner or any(term.key == new.owner for term in first.terms):
+        return True
+    household = lexicon.word_sets("grammar")["household"] & {old.key, *lexicon.kinds_of(old.key)}
+    return new.owner != "i" and not (new.owner == "we" and household)
+
+
+def same_term(old: Term, new: Term, first: Claim, second: Claim) -> bool:
+    if not _same_owner(old, new, first, second):
         return False
     if old.word.text in _QUANTIFIERS and old.denied != new.denied:
         return False
@@ -194,7 +182,7 @@ def same_term(old: Term, new: Term, first: Claim, second: Claim) -> bool:
     same_frame = first.main.verb == second.main.verb
     if not _same_spelling(old, new) or not _same_place(old, new, first, second):
         return False
-    if not _same_sense(old, new, first, second):
+    if not same_sense(old, new, first, second):
         return False
     # What is liked is liked in general, and a noun that modifies another has no number of its own.
     general = not first.keys.isdisjoint(lexicon.word_sets("verbs")["attitude"])

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from everken.language.claims.lexicon import parts, units
@@ -20,9 +21,14 @@ _CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d))?")
 _GROUPS = {"seconds": "duration", "months": "duration"} | dict.fromkeys(
     ("dollars", "euros", "pounds", "yen", "rupees"), "money"
 )
+_PAST_THE_HOUR = {("half", "past"): 30, ("quarter", "past"): 15, ("quarter", "to"): -15}
+_HALVES_OF_THE_DAY = {("am",): 0, ("pm",): 12} | {
+    ("in", "the", part): hours for part, hours in (("morning", 0), ("afternoon", 12), ("evening", 12))
+}
 _NOT_UNITS = ("scale", "cardinal", "ordinal", "month", "weekday")
 
 
+@lru_cache(maxsize=8192)
 def _unit(text: str) -> tuple[str, float]:
     known = units()
     singular = {"feet": "foot", "inches": "inch"}.get(text, text.removesuffix("s") if len(text) > 3 else text)
@@ -55,23 +61,26 @@ def _times(number: str, size: float) -> str:
     return f"{(Decimal(number) * Decimal(str(size))).normalize():f}"
 
 
-def _clock(words: list[Word], at: int) -> Quantity | None:
-    text, half = words[at].text, _text(words, at + 1)
+def _clock(words: list[Word], start: int) -> Quantity | None:
+    """A time of day: 19:30, 7:30pm, at 7, half past seven in the evening."""
+    offset = _PAST_THE_HOUR.get((words[start].text, _text(words, start + 1)), 0)
+    at = start + 2 * bool(offset)
+    text, after = _text(words, at), _text(words, at + 1)
     if (spelled := _unit(text))[0] == "cardinal":
         text = str(int(spelled[1]))
     clock = _CLOCK.fullmatch(text)
     if not clock or int(clock[1]) > 59:
         return None
-    hour, minutes = int(clock[1]), clock[2] or "00"
-    if half in ("am", "pm"):
-        return Quantity(f"{hour % 12 + 12 * (half == 'pm')}:{minutes}", "clock", 2)
-    bare = (
-        not clock[2]
-        and (_text(words, at - 1) == "at" or _text(words, at - 2) in ("time", "bedtime"))
-        and hour <= 24
-        and (half in ("", ",", "now", "instead", "sharp", "these") or half in parts())
-    )
-    return Quantity(f"{hour}:{minutes}", "clock", 1) if ":" in text or bare else None
+    hour, end = int(clock[1]), at + 1
+    timed = hour <= 24 and (_text(words, at - 1) == "at" or _text(words, at - 2) in ("time", "bedtime"))
+    ended = after in ("", ",", "now", "instead", "sharp", "these") or after in parts()
+    if not (after in ("am", "pm") or offset or ":" in text or (timed and ended and not clock[2])):
+        return None
+    half = (after,) if after in ("am", "pm") else tuple(word.text for word in words[end : end + 3])
+    if half in _HALVES_OF_THE_DAY and (hour <= 12 or len(half) == 1):
+        hour, end = hour % 12 + _HALVES_OF_THE_DAY[half], end + len(half)
+    minutes = f"{offset % 60}" if offset else clock[2] or "00"
+    return Quantity(f"{(hour - 1 or 12) if offset < 0 else hour}:{minutes}", "clock", end - start)
 
 
 def _is_month(words: list[Word], at: int) -> bool:
@@ -143,6 +152,8 @@ def quantity_at(words: list[Word], at: int, after_amount: bool) -> Quantity | No
     if text in ("every", "per", "a", "an"):
         return _frequency(words, at, after_amount)
     dimension, size = ("ordinal", 2.0) if text == "second" else _unit(text)
+    if text in ("half", "quarter") and (clock := _clock(words, at)):
+        return clock
     if text[-1].isdigit() or dimension == "cardinal":
         if clock := _clock(words, at):
             return clock

@@ -8,8 +8,10 @@ from itertools import pairwise
 
 from everken.language.claims import lexicon
 from everken.language.claims.clauses import Clause, read_clauses
+from everken.language.claims.series import items_named
 from everken.language.claims.spelling import canonical
 from everken.language.claims.terms import Term
+from everken.language.claims.turns import turned_plain
 from everken.language.claims.words import is_english, rewrite_words, split_words
 
 # Past these a text is a passage with many claims, which is only ever folded when equal.
@@ -38,6 +40,8 @@ class Claim:
     subject_keys: frozenset[str]
     about_somebody: bool
     """Whether the subject is a relative, a pet, or a lone word that may be a name."""
+    items: frozenset[str]
+    """The keys that say which of many like things is meant."""
     modals: frozenset[str]
     main: Clause
     moods: frozenset[str]
@@ -63,7 +67,12 @@ class Claim:
 
 def root(term: Term) -> str:
     """What "roof" and "roofer", or "owner" and "ownership", share. Empty for a word that has none."""
-    found = _ROOT.fullmatch(term.key) if term.kind == "word" and not term.key.endswith("less") else None
+    return _root_of(term.key) if term.kind == "word" else ""
+
+
+@lru_cache(maxsize=8192)
+def _root_of(key: str) -> str:
+    found = None if key.endswith("less") else _ROOT.fullmatch(key)
     return found[1][:7] if found else ""
 
 
@@ -109,7 +118,7 @@ def _read(text: str) -> Claim | None:
     words = split_words(text)
     if not is_english(words):
         return None
-    clauses = read_clauses(rewrite_words(words))
+    clauses = read_clauses(rewrite_words(turned_plain(words)))
     if not 0 < len(clauses) <= MAX_CLAUSES:
         return None
     terms = tuple(term for clause in clauses for term in clause.terms)
@@ -131,6 +140,7 @@ def _read(text: str) -> Claim | None:
         subject=subject,
         subject_keys=frozenset(term.key for term in subject),
         about_somebody=_is_somebody(subject) and bool(main.verb),
+        items=frozenset(term.key for clause in clauses for term in items_named(clause) if term in content),
         modals=frozenset(term.key for term in terms if lexicon.parts().get(term.key) == "modal"),
         main=main,
         moods=_moods(clauses, terms),

@@ -7,12 +7,20 @@ from everken.language.claims.literals import keeps_literals
 from everken.language.claims.matching import same_term
 from everken.language.claims.reading import Claim
 from everken.language.claims.roles import same_roles
+from everken.language.claims.senses import is_cued, same_sense
 from everken.language.claims.terms import Term
 
 # The old claim may have these alone, and either may have the others.
 _STRONGER = frozenset({"very", "anymore", "new"})
 # Verbs that say the same of a figure, though not of a thing.
-_BEFORE_FIGURES = ({"have", "use"}, {"have", "get"}, {"make", "get"}, {"take", "get"}, {"be", "worth"})
+_BEFORE_FIGURES = (
+    {"have", "use"},
+    {"have", "get"},
+    {"make", "get"},
+    {"take", "get"},
+    {"be", "worth"},
+    {"be", "weigh"},
+)
 _MARKS = frozenset({"now", "actually"})
 
 
@@ -22,6 +30,10 @@ def _is_imperative(claim: Claim) -> bool:
 
 def _is_dressing(term: Term, claim: Claim, other: Claim) -> bool:
     """Whether a term that only one claim has adds nothing: "years old", "my car is" before "a Volvo"."""
+    if term.key == "will" and term.kind == "aside":
+        # "I will be moving in June" is "I am moving in June".
+        dated = any(t.group in ("month", "weekday", "day") and t.link in ("in", "on") for t in claim.content)
+        return dated and claim.main.progressive and other.main.progressive
     if term.kind == "aside":
         return term.word.text in _MARKS or (term.key == "must" and _is_imperative(other))
     if term.role == "subject" and term.owner in ("i", "we") and term.key in other.kinds:
@@ -50,8 +62,9 @@ def _is_personal(claim: Claim) -> bool:
     return claim.main.person not in ("", "it", "we") or claim.about_somebody
 
 
-def _holds(group: str, personal: bool) -> bool:
-    return not (personal and group.endswith("of things"))
+def _holds(group: str, old: Claim, new: Claim, personal: bool) -> bool:
+    cues = lexicon.cues_of(group)
+    return not (personal and group.endswith("of things")) and (not cues or is_cued(cues, (old, new)))
 
 
 def _is_doer(verbal: Claim, nominal: Claim, words: set[str]) -> bool:
@@ -94,8 +107,10 @@ def _wordings_agree(old: Claim, new: Claim, only_old: set[str], only_new: set[st
     words = first | second
     # Of a person, "lives in", "works in" and "is in" are three facts.
     personal = _is_personal(old) and _is_personal(new)
-    groups = lexicon.word_sets("alike").items()
-    if any(words <= group for name, group in groups if "be" not in group and _holds(name, personal)):
+    groups = [group for name, group in lexicon.alike_groups(words) if _holds(name, old, new, personal)]
+    if (first, second) == ({"have"}, {"own"}) and old.keys & lexicon.word_sets("grammar")["rented"]:
+        return False
+    if any("be" not in group for group in groups):
         return True
     if _is_thinner(old, new, only_old, only_new):
         return True
@@ -107,6 +122,8 @@ def _wordings_agree(old: Claim, new: Claim, only_old: set[str], only_new: set[st
         t.link == "on" for c in (old, new) if c.main.verb == "be" for t in c.content
     ):
         return bool(old.kinds or "social·media" in old.keys) and "transport" not in old.kinds
+    if words == {"quit", "stop"}:
+        return old.content[-1].word.text.endswith("ing") and len(old.content) == 2
     if words <= {"take", "get", "go"} and "transport" in old.kinds:
         return True
     if old.subject_keys == new.subject_keys and words & {"be", "use", "run", "make"}:
@@ -128,7 +145,7 @@ def _wordings_agree(old: Claim, new: Claim, only_old: set[str], only_new: set[st
         return len(old.content) > 2 and not any(
             term.article in ("a", "an") or term.link == "to" for term in old.content
         )
-    return any(words <= group for name, group in groups if _holds(name, personal))
+    return bool(groups)
 
 
 def _light_nouns(claim: Claim, others: set[str]) -> bool:
@@ -176,9 +193,11 @@ def _is_outline(old: Claim, new: Claim) -> bool:
     phrase = [*described[:1], *takewhile(lambda term: not term.opens, described[1:])]
     if not outline or not phrase or phrase[0].article not in ("a", "an"):
         return False
-    kept = [(term.key, term.link) for term in (*old.terms[:start], *phrase[-len(outline) :])]
-    real = old.keys.isdisjoint(lexicon.word_sets("grammar")["unreal"])
-    return real and kept == [(term.key, term.link) for term in new.terms]
+    kept = [*old.terms[:start], *phrase[-len(outline) :]]
+    if [(term.key, term.link) for term in kept] != [(term.key, term.link) for term in new.terms]:
+        return False
+    real = (old.keys - new.keys).isdisjoint(lexicon.word_sets("grammar")["unreal"])
+    return real and all(same_sense(a, b, old, new) for a, b in zip(kept, new.terms, strict=True))
 
 
 def _same_people(old: Claim, new: Claim) -> bool:
@@ -204,9 +223,11 @@ def _logic(claim: Claim) -> tuple[int, list[str]]:
 
 def _same_time(old: Claim, new: Claim) -> bool:
     """What has been done is now so: "I have paid the bill", "the bill is paid"."""
+    timed = any(t.group == "duration" or t.key == "since" for t in old.content)
+    if old.main.perfect and new.main.perfect and len(old.clauses) == 1 and old.main.verb == new.main.verb:
+        return old.main.past == new.main.past or timed
     if sum(c.past for c in old.clauses) == sum(c.past for c in new.clauses):
         # Who has lived here for years still does, and who lived here for years does not.
-        timed = any(t.group == "duration" or t.key == "since" for t in old.content)
         return not timed or old.main.perfect == new.main.perfect
     done, state = (old.main, new.main) if old.main.past else (new.main, old.main)
     resulting = state.passive and not state.progressive and not done.passive and not done.progressive
@@ -235,15 +256,31 @@ def _same_aspect(old: Claim, new: Claim) -> bool:
     """To be smoking is not to smoke, though to be living in Leeds is to live there."""
     if old.main.becoming != new.main.becoming or _has_it_done(old, new) or _has_it_done(new, old):
         return False
-    if old.main.verb != new.main.verb or old.main.progressive == new.main.progressive:
+    if old.main.progressive == new.main.progressive:
         return True
-    return old.main.verb in lexicon.word_sets("verbs")["lasting"] and not (
-        old.main.passive and new.main.passive
+    doing, other = (old, new) if old.main.progressive else (new, old)
+    # To be a nurse is not to be nursing.
+    named = any(term.key == doing.main.verb and term.article in ("a", "an") for term in other.content)
+    if old.main.verb != new.main.verb and not named:
+        return True
+    lasting = doing.main.verb in lexicon.word_sets("verbs")["lasting"]
+    return lasting and not (old.main.passive and new.main.passive)
+
+
+def _plainly_adds(old: Claim, new: Claim) -> bool:
+    """Whether the new claim has a word that no rewording could account for. Most pairs end here."""
+    added = new.keys - old.keys
+    if len(added) > 3 or old.keys.isdisjoint(new.keys):
+        return True
+    return any(
+        t.kind in ("name", "code") and not lexicon.alike_groups({t.key})
+        for t in new.content
+        if t.key in added
     )
 
 
 def restates(old: Claim, new: Claim) -> bool:
-    if len(new.keys - old.keys) > 3 or old.keys.isdisjoint(new.keys):
+    if _plainly_adds(old, new):
         return False
     if _is_first_part(old, new):
         return True

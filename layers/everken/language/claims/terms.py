@@ -123,7 +123,7 @@ def split_terms(words: list[Word]) -> list[list[Term]]:
         ):
             word = word._replace(key="A")
         part = lexicon.parts().get(word.key, "")
-        after_amount = any(term.group in _AMOUNTS for term in terms[-4:])
+        after_amount = part == "article" and any(term.group in _AMOUNTS for term in terms[-4:])
         quantity = quantity_at(words, at, after_amount)
         if not opens and _stands_apart(word, quantity):
             link, article, owner = "", "", ""

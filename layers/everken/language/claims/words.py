@@ -24,11 +24,10 @@ _AMOUNT = re.compile(r"#?(~?)([$€£¥₹]?)(-?\d[\d,]*(?:[.:]\d\d*)?)-?([A-Za-
 _COMPOUND = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)+|\d+(?:st|nd|rd|th)?(?:-[a-z]{3,})+")
 _BARE_USER = re.compile(r"(?i)^user(?='s )")
 _SUFFIXES = frozenset({"", "am", "pm", "st", "nd", "rd", "th", "m", "yo", "x", "°c", "°f"})
-_CLEFTS = {"where": ("in",), "when": ("in",), "what": (), "something": ()}
 _PAUSES = frozenset({"-", "--", "—", "–"})
 
 
-def _word(text: str, typed: str = "") -> Word:
+def read_word(text: str, typed: str = "") -> Word:
     lower = text.lower()
     if is_code(text) and not text.isalpha():
         return Word(text, lower, typed or text)
@@ -65,16 +64,16 @@ def _pieces(core: str) -> list[str]:
 def _split(chunk: str) -> tuple[Word, ...]:
     """The words between two spaces, with a comma or a colon for the punctuation that ends them."""
     if chunk in _PAUSES or not (edges := _EDGES.fullmatch(chunk)):
-        return (_word(","),)
+        return (read_word(","),)
     opening, core, closing = edges.groups()
     if not core or (core.startswith("-") and closing.startswith("..")):
-        return (_word(chunk if chunk.startswith(".") else ","),)
+        return (read_word(chunk if chunk.startswith(".") else ","),)
     pieces = _pieces(core)
     if closing.startswith("'") and not opening and core.endswith("s"):
         pieces = [*pieces, "'s"]
     if closing.strip("'*`") and core.lower() not in ("dr", "mr", "mrs", "ms", "st", "prof"):
         pieces = [*pieces, "?" if "?" in closing else ":" if ":" in closing else ","]
-    return tuple(map(_word, [",", *pieces] if "(" in opening else pieces))
+    return tuple(map(read_word, [",", *pieces] if "(" in opening else pieces))
 
 
 def _inflect(target: list[Word], typed: list[Word]) -> list[Word]:
@@ -91,31 +90,41 @@ def _inflect(target: list[Word], typed: list[Word]) -> list[Word]:
     return [*target[:at], inflected, *target[at + 1 :]]
 
 
+def _is_subject(words: list[Word]) -> bool:
+    """Whether they can be who "reports to" somebody, unlike "send the weekly"."""
+    determined = [lexicon.parts().get(word.key) in ("article", "owner") for word in words]
+    bare = (word for word, follows in zip(words, [False, *determined], strict=False) if not follows)
+    return not any(determined[-1:]) and (len(words) == 1 or not any(w.key in lexicon.verbs() for w in bare))
+
+
 def _rewrite(words: list[Word], at: int) -> tuple[int, list[Word]]:
     """How many words from `at` the longest known phrase covers, and what it becomes."""
     word = words[at]
-    for phrase in lexicon.wordings().get(word.text, ()):
+    following, phrases = words[at + 1].text if at + 1 < len(words) else "", lexicon.wordings().get(word.text)
+    for phrase in (*phrases.get(following, ()), *phrases.get("", ())) if phrases else ():
         span = words[at : at + len(phrase.spellings)]
         if len(span) == len(phrase.spellings) and all(
             map(contains, phrase.spellings, (w.text for w in span))
         ):
+            if phrase.rewrite[0] == "'s" != word.text and not _is_subject(words[:at]):
+                continue
             typed = " ".join(w.typed for w in span)
-            target = [_word(text)._replace(typed=typed) for text in phrase.rewrite]
+            target = [read_word(text)._replace(typed=typed) for text in phrase.rewrite]
             return len(span), target if phrase.exact else _inflect(target, span)
     # "Gluten free" denies gluten, but "parking free" denies nothing.
-    if word.text in lexicon.spelled("lacked") and [w.text for w in words[at + 1 : at + 2]] == ["free"]:
-        return 2, [_word("no"), word]
-    if word.text in ("about", "around") and at + 1 < len(words) and _is_number(words[at + 1]):
-        return 1, [_word("approximately", word.typed)]
+    if following == "free" and word.text in lexicon.spelled("lacked"):
+        return 2, [read_word("no"), word]
+    if word.text in ("about", "around") and following and _is_number(following):
+        return 1, [read_word("approximately", word.typed)]
     if word.text == "over" and any(before.key == "prefer" for before in words[:at]):
-        return 1, [_word("to", word.typed)]
+        return 1, [read_word("to", word.typed)]
     if word.text == "their" and "user" in (words[0].text, words[min(1, at)].text):
-        return 1, [_word("my", word.typed)]
+        return 1, [read_word("my", word.typed)]
     return 1, [word]
 
 
-def _is_number(word: Word) -> bool:
-    return word.text[0].isdigit() or lexicon.units().get(word.text, ("",))[0] == "cardinal"
+def _is_number(text: str) -> bool:
+    return text[0].isdigit() or lexicon.units().get(text, ("",))[0] == "cardinal"
 
 
 def split_words(text: str) -> list[Word]:
@@ -124,40 +133,7 @@ def split_words(text: str) -> list[Word]:
     return [word for chunk in text.split() for word in _split(chunk)]
 
 
-def _uncleft(words: list[Word]) -> list[Word]:
-    """Read "Leeds is where I live" as "I live in Leeds", and "tea is what I drink" as "I drink tea"."""
-    texts = [word.text for word in words]
-    at = next((at for at, text in enumerate(texts[:5]) if text in ("is", "'s")), 0)
-    if not at or len(words) < at + 4 or texts[at + 1] not in _CLEFTS or texts[at + 2] not in ("i", "we"):
-        return words
-    verb = at + 3 + (texts[at + 3] in lexicon.asides() or texts[at + 3] == "really")
-    if verb >= len(words) or words[verb].key not in lexicon.verbs() or words[0].key in ("it", "that", "this"):
-        return words
-    rest = words[verb + 1 :]
-    if rest and lexicon.parts().get(rest[0].key) != "link" and rest[0].key != ",":
-        return words
-    return [*words[at + 2 : verb + 1], *map(_word, _CLEFTS[texts[at + 1]]), *words[:at], *rest]
-
-
-def _as_degree(words: list[Word]) -> list[Word]:
-    """Read liking a thing "a lot" as loving it, and liking it "more than" another as preferring it."""
-    texts = [word.text for word in words]
-    if "than" not in texts and "lot" not in texts:
-        return words
-    verb = next((at for at, word in enumerate(words[:4]) if word.key in ("like", "enjoy")), 0)
-    if not verb or "not" in texts:
-        return words
-    for at in range(verb + 2, len(words) - 1):
-        if texts[at : at + 2] == ["a", "lot"] and texts[at + 2 :] in ([], [","]):
-            return [*words[:verb], _word("very"), *words[verb:at]]
-        if texts[at] in ("more", "better") and texts[at + 1] == "than":
-            prefer = _word("prefer")._replace(past=words[verb].past)
-            return [*words[:verb], prefer, *words[verb + 1 : at], _word("to"), *words[at + 2 :]]
-    return words
-
-
 def rewrite_words(words: list[Word]) -> list[Word]:
-    words = _as_degree(_uncleft(words))
     rewritten: list[Word] = []
     at = 0
     while at < len(words):
