@@ -20,7 +20,7 @@ from everken.bootstrap import build_engine
 from everken.client.errors import ServerError
 from everken.domain.errors import EverkenError, Unauthorized
 from everken.domain.tenancy import DEFAULT_TENANT, Caller
-from everken.engine.access import authenticate, caller_for
+from everken.engine.access import authenticate, caller_for, was_minted_here
 from everken.engine.core import Engine
 from everken.engine.jobs import run_due_jobs
 from everken.engine.tenants import add_default_tenant, find_tenant
@@ -95,10 +95,14 @@ class LocalTransport(httpx.BaseTransport, httpx.AsyncBaseTransport):
 
 
 def local_caller(engine: Engine, key: str) -> Callable[[], Caller]:
-    """The key's holder, or else the owner of the tenant `default`, read afresh for each call."""
+    """The key's holder, or else the owner of the tenant `default`, read afresh for each call.
+
+    A key of this store never falls back, or revoking it would hand its holder another tenant.
+    """
     if key:
         try:
-            authenticate(engine, key)
+            if not was_minted_here(engine, key):
+                authenticate(engine, key)
             return lambda: authenticate(engine, key)
         except Unauthorized:
             log.warning("That key does not open the local store, so its tenant `default` is used.")

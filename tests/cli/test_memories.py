@@ -118,6 +118,15 @@ def test_with_no_url_the_local_store_is_used_as_the_tenant_of_the_key(monkeypatc
     assert "`default`" in caplog.text
 
 
+def test_a_revoked_key_is_refused_by_the_local_store_and_does_not_open_the_default_tenant(monkeypatch):
+    said("remember", "I keep bees")
+    acme = answer("tenants", "create", "acme")
+    answer("keys", "revoke", acme["key"])
+    monkeypatch.setenv("EVERKEN_KEY", acme["key"])
+    result = run("list")
+    assert (result.code, result.out) == (4, "")
+
+
 def test_help_loads_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "everken", "--help"]
     shown = subprocess.run(command, capture_output=True, text=True, check=True)
