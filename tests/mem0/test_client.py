@@ -95,6 +95,14 @@ def test_an_event_tells_what_an_add_stored_until_it_is_forgotten(client, api):
     assert api.get(path)["results"] == []
 
 
+def test_the_event_of_a_long_add_tells_what_was_already_known(client, api):
+    client.add("I keep bees", **KIM)
+    crates = [{"role": "user", "content": f"I own crate number {n}."} for n in range(30)]
+    added = client.add([{"role": "user", "content": "I keep bees"}, *crates], **KIM)
+    assert added["results"][-1]["event"] == "NOOP"
+    assert api.get(f"/mem0/v1/event/{added['event_id']}/")["results"] == added["results"]
+
+
 def test_a_timestamp_dates_a_memory_and_the_times_in_it(client, api):
     id = add(client, "I had my eye test yesterday", timestamp=1_646_913_600)
     assert client.get(id)["created_at"] == "2022-03-10T12:00:00+00:00"

@@ -35,3 +35,13 @@ def test_a_topic_key_or_a_speaker_loses_its_secret_and_still_differs_from_others
     api.post("/mem0/v3/memories/add/", messages=[said], user_id="kim")
     stored = backend.stored_bytes()
     assert [secret for secret in (one, other) if secret.encode() in stored] == []
+
+
+def test_the_longest_labels_with_secrets_and_a_blank_speaker_can_be_exported_and_imported(api):
+    label = "x " * 120 + "password=hunter2"
+    api.remember("I keep bees", entities=[label], domains=[label])
+    api.post("/v1/self-model/outcome", domain=label, success=True)
+    message = {"role": "user", "name": " ", "content": "I live in Oslo"}
+    api.post("/mem0/v3/memories/add/", user_id="@default", messages=[message])
+    exported = api.request("GET", "/v1/export").content
+    assert api.user("copy").ok("POST", "/v1/import", content=exported)["imported"] == 3

@@ -83,10 +83,13 @@ def _accept(current: Operation, messages: Sequence[Message]) -> list[Message]:
     for message in messages:
         limits.check_text("messages", message.text, limits.MESSAGE, blank=True)
         limits.check_text("messages.name", message.speaker or "", limits.LABEL, blank=True)
-    return [
-        replace(each, text=current.redacted(each.text), speaker=current.redacted_name(each.speaker))
-        for each in messages
-    ]
+    return [_redacted(current, message) for message in messages]
+
+
+def _redacted(current: Operation, message: Message) -> Message:
+    """A blank name is no speaker, as every other way to write refuses one."""
+    speaker = message.speaker if message.speaker and message.speaker.strip() else None
+    return Message(message.role, current.redacted(message.text), current.redacted_name(speaker))
 
 
 def _records(messages: Sequence[Message], labels: Turn) -> list[NewMemory]:
@@ -128,9 +131,9 @@ def _as_one_turn(messages: Sequence[Message], labels: Turn) -> Turn | None:
 
 def _leave_job(for_model: Turn | None, draft: Draft) -> Outcome:
     """The model's job, or else one that is already done."""
-    merged = {memory.id for memory in draft.outcome.merged} - {memory.id for memory in draft.outcome.stored}
-    ids = tuple(dict.fromkeys(draft.earlier_ids + draft.outcome.learned_ids))
-    result = {"stored": [id for id in ids if id not in merged], "merged": [id for id in ids if id in merged]}
+    outcome = draft.earlier_outcome + draft.outcome
+    ids, new = tuple(dict.fromkeys(outcome.learned_ids)), {memory.id for memory in outcome.stored}
+    result = {"stored": [id for id in ids if id in new], "merged": [id for id in ids if id not in new]}
     job = draft.queue("extract" if for_model else "learn", ids)
     draft.jobs[job.id] = (
         replace(job, turn=for_model, result=result) if for_model else job.finished(result, draft.now)

@@ -21,6 +21,8 @@ class Draft:
     head: Head
     earlier_ids: tuple[str, ...] = ()
     """What this write's earlier commits stored or folded into."""
+    earlier_outcome: Outcome = field(default_factory=Outcome)
+    """All that those commits did. A job keeps only their ids."""
     outcome: Outcome = field(default_factory=Outcome)
     records: dict[str, Record] = field(default_factory=dict)
     jobs: dict[str, Job] = field(default_factory=dict)

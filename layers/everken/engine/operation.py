@@ -48,8 +48,12 @@ class Operation:
         self.redactions += result.count
         return result.text
 
+    def redacted_label(self, label: str) -> str:
+        """A marker can be longer than its secret, and a label past the limit could not be imported."""
+        return self.redacted(label)[: limits.LABEL]
+
     def redacted_labels(self, labels: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(map(self.redacted, labels))
+        return tuple(map(self.redacted_label, labels))
 
     def redacted_name(self, name: str | None) -> str | None:
         """For a label that is compared exactly. A short digest keeps apart two that lose their secrets."""

@@ -36,7 +36,7 @@ def record_outcome(
     with operation(engine, call, "self_model", "memories:write") as current:
         space = own_space(call)
         limits.check_text("domain", domain, limits.LABEL)
-        domain = current.redacted(domain)
+        domain = current.redacted_label(domain)
         pattern, advice = current.note("failurePattern", failure_pattern), current.note("strategy", strategy)
         id = competence_id(domain)
 

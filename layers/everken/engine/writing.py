@@ -77,9 +77,8 @@ def _advance(
         if progress.finished:
             return progress
         head = replace(view.head, sequence=view.head.sequence + 1)
-        draft, done = _fill(
-            Draft(view, engine.clock(), head, progress.learned_ids), steps, progress.steps_done
-        )
+        blank = Draft(view, engine.clock(), head, progress.learned_ids, progress.outcome)
+        draft, done = _fill(blank, steps, progress.steps_done)
         outcome = draft.shown_outcome()
         after = Progress(
             done, progress.outcome + outcome, done >= len(steps), progress.learned_ids + outcome.learned_ids
