@@ -18,7 +18,9 @@ ACCESS_BLOCK = 256
 
 def digest(*parts: str) -> str:
     """A fixed-length name for some text, so that look-alike texts never share a prefix."""
-    return hashlib.sha256("".join(f"{len(part)}:{part}" for part in parts).encode()).hexdigest()[:32]
+    text = "".join(f"{len(part)}:{part}" for part in parts)
+    # A filter's label may hold a lone surrogate, which then matches nothing.
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
 @dataclass(frozen=True, order=True)

@@ -9,8 +9,7 @@ from everken.engine.core import Call, Engine
 from everken.engine.operation import Operation
 from everken.engine.reach import require_whole_tenant
 from everken.engine.searching import query_for
-from everken.ports.vectors import Probe
-from everken.search.census import label_groups
+from everken.search.census import probe_for
 
 MOST_LISTED = 500
 _FEW = 16
@@ -38,13 +37,7 @@ def spaces_to_search(current: Operation, text: str, wanted: Filter, limit: int) 
     heads, copies = _all_spaces(engine, call, most), engine.store.copies
     if heads is not None or copies is None:
         return _narrowed(current, heads or {}, text, wanted, limit)
-    query = query_for(current, text, [])
-    probe = Probe(
-        model=engine.embedder.name,
-        vector=query.vector,
-        terms=query.keys.tolist(),
-        labels=label_groups(wanted),
-    )
+    probe = probe_for(query_for(current, text, []), wanted, engine.embedder.name)
     return copies.nearest_spaces(call.caller.tenant.id, probe, max(most * _PASSAGES_EACH, limit))[:most]
 
 

@@ -11,14 +11,15 @@ from numpy.typing import NDArray
 from everken.domain import lookup
 from everken.domain.filters import Filter
 from everken.domain.memory import Memory
-from everken.ports.vectors import CENSUS, SESSION, Shelf
-from everken.search.columns import ERASED, Columns, labels_of
+from everken.ports.vectors import CENSUS, SESSION, Probe, Shelf
+from everken.search.columns import ERASED, Columns, labels_of, labels_wanted
 from everken.search.index import Mask
+from everken.search.query import Query
 from everken.search.selection import select
 
-LABELS = {"domains": "domain", "entities": "entity", "agent_ids": "agent", "session_ids": "session"}
-"""The fields of a filter that name labels, and the kind of each."""
-_LASTING = LABELS.keys() - {"domains"}
+_LABELS = frozenset({"domains", "entities", "agent_ids", "session_ids"})
+"""The fields of a filter that name labels."""
+_LASTING = _LABELS - {"domains"}
 """A memory never loses one of these, so a shelf's exact keys have the last word on them."""
 _SESSION_REACH = 5_000
 
@@ -34,11 +35,11 @@ def census_columns(memories: Sequence[Memory]) -> dict[str, NDArray[Any]]:
 
 def label_groups(wanted: Filter) -> list[list[str]]:
     """Exact keys. A memory that matches has one of each group."""
-    return [
-        [lookup.label_key(kind, name.casefold() if kind in ("domain", "entity") else name) for name in names]
-        for field, kind in LABELS.items()
-        if (names := getattr(wanted, field))
-    ]
+    return [[lookup.label_key(kind, name) for name in names] for kind, names in labels_wanted(wanted)]
+
+
+def probe_for(query: Query, wanted: Filter, model: str) -> Probe:
+    return Probe(model=model, vector=query.vector, terms=query.keys.tolist(), labels=label_groups(wanted))
 
 
 def is_decided(wanted: Filter) -> bool:
@@ -80,7 +81,7 @@ class Census(Columns):
 
     def suspects(self, wanted: Filter, now: int, *, by_label: bool = True) -> Mask:
         """All that match, and maybe more. `by_label` narrows them further, at a query for each label."""
-        return select(self, _loosened(wanted, LABELS if by_label else ()), now)
+        return select(self, _loosened(wanted, _LABELS if by_label else ()), now)
 
     def labelled(self, kind: str, names: Iterable[str]) -> Mask:
         labels, mask = {(kind, name) for name in names}, np.zeros(len(self), np.bool_)
@@ -112,7 +113,7 @@ class Census(Columns):
 def _loosened(wanted: Filter, labels: Collection[str]) -> Filter:
     """Without the conditions that these columns, and those fields' exact keys, cannot decide."""
     is_dated = wanted.as_of is not None or wanted.known_at is not None
-    dropped: dict[str, Any] = {field: () for field in LABELS if field not in labels}
+    dropped: dict[str, Any] = {field: () for field in _LABELS if field not in labels}
     return replace(
         wanted,
         statuses=wanted.statuses or (("active", "expired", "superseded") if is_dated else ()),

@@ -7,6 +7,7 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from everken.domain.filters import Filter
 from everken.domain.memory import Kind, Memory, MemoryType, Tier
 from everken.domain.where import Comparison, field_of
 from everken.search.growing import Growing
@@ -48,6 +49,17 @@ def labels_of(memory: Memory) -> Iterator[Label]:
     yield from (("entity", name.casefold()) for name in memory.entities)
     yield from (("agent", name) for name in (memory.agent_id, *memory.other_agents) if name)
     yield from (("session", name) for name in (memory.session_id, *memory.other_sessions) if name)
+
+
+def labels_wanted(wanted: Filter) -> list[tuple[str, Sequence[str]]]:
+    """Each kind of label that the filter asks for, with its names as `labels_of` spells them."""
+    groups = (
+        ("domain", [name.casefold() for name in wanted.domains]),
+        ("entity", [name.casefold() for name in wanted.entities]),
+        ("agent", wanted.agent_ids),
+        ("session", wanted.session_ids),
+    )
+    return [(kind, names) for kind, names in groups if names]
 
 
 class Columns:

@@ -8,7 +8,17 @@ import numpy as np
 from everken.domain.filters import Filter
 from everken.domain.memory import Status
 from everken.domain.where import Comparison, Where
-from everken.search.columns import ACTIVE, FORGOTTEN, KINDS, PENDING, SUPERSEDED, TIERS, TYPES, Columns
+from everken.search.columns import (
+    ACTIVE,
+    FORGOTTEN,
+    KINDS,
+    PENDING,
+    SUPERSEDED,
+    TIERS,
+    TYPES,
+    Columns,
+    labels_wanted,
+)
 from everken.search.index import Mask
 
 _STORED_STATES = {"pending": PENDING, "superseded": SUPERSEDED, "forgotten": FORGOTTEN}
@@ -60,14 +70,8 @@ def _narrowed(mask: Mask, columns: Columns, wanted: Filter) -> Mask:
     for column, known, chosen in choices:
         if chosen:
             mask &= reduce(np.logical_or, (columns[column] == known.index(name) for name in set(chosen)))
-    for kind, names in (
-        ("domain", [name.casefold() for name in wanted.domains]),
-        ("entity", [name.casefold() for name in wanted.entities]),
-        ("agent", wanted.agent_ids),
-        ("session", wanted.session_ids),
-    ):
-        if names:
-            mask &= columns.labelled(kind, names)
+    for kind, names in labels_wanted(wanted):
+        mask &= columns.labelled(kind, names)
     if wanted.after is not None:
         mask &= columns["event"] >= wanted.after
     if wanted.before is not None:

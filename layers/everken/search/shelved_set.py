@@ -16,7 +16,7 @@ from everken.domain.filters import Filter
 from everken.domain.memory import Memory
 from everken.domain.space import Head, Indexed, Record, Space
 from everken.ports.vectors import FACT, Probe, Shelf
-from everken.search.census import Census, is_decided, label_groups
+from everken.search.census import Census, is_decided, label_groups, probe_for
 from everken.search.columns import ERASED
 from everken.search.entry import direction, is_current, is_readable, passage_keys
 from everken.search.index import Mask, Slots
@@ -92,13 +92,7 @@ class ShelvedSet(WorkingSet):
             yield from (self._memory_of(record) for record in records if key in record.keys)
 
     def pool_for(self, query: Query, wanted: Filter, now: int, limit: int) -> WorkingSet:
-        probe = Probe(
-            model=self.index.model,
-            vector=query.vector,
-            terms=query.keys.tolist(),
-            labels=label_groups(wanted),
-        )
-        allowed = self._allowed(wanted, now)
+        probe, allowed = probe_for(query, wanted, self.index.model), self._allowed(wanted, now)
         best = self._candidates(probe, allowed, wanted, now, max(_CANDIDATES, limit), limit)
         near = (at for position in best[:_WITH_NEIGHBOURS] for at in self._census.around(position, 2))
         return self._pool([*best, *near], allowed)

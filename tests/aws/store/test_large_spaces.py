@@ -75,6 +75,11 @@ def test_a_filter_applies_before_the_limit(large, wanted):
     assert large.recall("Parcel left the depot", filter=wanted, limit=1, fused=True) == [rare]
 
 
+def test_a_label_that_is_not_text_matches_nothing(large):
+    shelved(large, FACT)
+    assert large.recall(QUERY, filter=Filter(entities=("\ud800",))) == []
+
+
 def test_duplicates_topic_keys_ids_and_pins_need_no_index(large):
     plan, pin = NewMemory(content="The plan is Basic.", topic_key="plan"), "Always answer me in Dutch."
     fact, old, _ = shelved(large, FACT, plan, NewMemory(content=pin, tier="L0"))
