@@ -74,7 +74,9 @@ def read_settings(**given: Any) -> tuple[Settings, list[str]]:
     try:
         return Settings(**given), []
     except ValidationError as error:
-        faults = {str(fault["loc"][0]): fault["msg"] for fault in error.errors()}
+        faults = {
+            str(fault["loc"][0]): fault["msg"].removeprefix("Value error, ") for fault in error.errors()
+        }
         defaults = {name: Settings.model_fields[name].default for name in faults}
         return Settings(**given | defaults), [
             f"{PREFIX}{name.upper()} is unusable: {why}" for name, why in faults.items()

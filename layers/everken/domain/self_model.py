@@ -1,5 +1,6 @@
 """How reliable the agent has been in each domain, and what it learned there."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 PRIOR = 0.8
@@ -34,6 +35,11 @@ class Competence:
             failure_patterns=_noted(self.failure_patterns, failure_pattern),
             strategies=_noted(self.strategies, strategy),
         )
+
+
+def weak_among(competences: Iterable[Competence]) -> list[Competence]:
+    """Weakest first."""
+    return sorted((each for each in competences if each.is_weak), key=lambda each: each.reliability)
 
 
 def _noted(notes: tuple[str, ...], note: str | None) -> tuple[str, ...]:

@@ -6,8 +6,8 @@ from itertools import islice
 from everken.domain import limits
 from everken.domain.filters import LIVE, Filter
 from everken.domain.memory import Memory
-from everken.domain.self_model import Competence
-from everken.domain.space import EVERY_USER
+from everken.domain.self_model import Competence, weak_among
+from everken.domain.space import EVERY_USER, Space
 from everken.engine.core import Call, Engine
 from everken.engine.everyone import spaces_to_list
 from everken.engine.finding import Target, chain_of, find
@@ -46,27 +46,29 @@ def list_memories(
     with operation(engine, call, "list", "memories:read") as current:
         limits.check_range("limit", limit, 1, limits.PAGE)
         limits.check_range("offset", offset, 0, 10**9)
-        everyone = call.user_id == EVERY_USER
-        spaces = spaces_to_list(engine, call) if everyone else [own_space(call, reading=True)]
-        if reads_others and call.also_from and not everyone:
-            everyone, spaces = True, sorted(readable_spaces(call), key=lambda space: space.key)
-        first, below = read_cursor(cursor) if cursor else ("", None)
-        tally, found = NOTHING, list[tuple[str, Memory]]()
-        for space in spaces:
-            mark = space.key if everyone else first
+        first_mark, below = read_cursor(cursor) if cursor else ("", None)
+        now, tally, found = current.now, NOTHING, list[tuple[str, Memory]]()
+        for mark, space in _marked_spaces(engine, call, reads_others, first_mark):
             with engine.spaces.open(space) as view:
-                here = view.tally(wanted, current.now)
-                if mark >= first and len(found) <= limit:
-                    rest = view.newest(
-                        wanted, current.now, below=below if mark == first else None, skip=offset
-                    )
-                    found += [
-                        (mark, view.show(each, current.now)) for each in islice(rest, limit + 1 - len(found))
-                    ]
+                here = view.tally(wanted, now)
+                if mark >= first_mark and len(found) <= limit:
+                    rest = view.newest(wanted, now, below=below if mark == first_mark else None, skip=offset)
+                    found += [(mark, view.show(each, now)) for each in islice(rest, limit + 1 - len(found))]
             tally, offset = tally + here, max(0, offset - here.total)
         page = list(fitting(found[:limit]))
         more = cursor_at(page[-1][0], page[-1][1].position) if len(page) < len(found) else None
         return Page([memory for _, memory in page], tally, more)
+
+
+def _marked_spaces(
+    engine: Engine, call: Call, reads_others: bool, first_mark: str
+) -> list[tuple[str, Space]]:
+    """The spaces to list, in order, each with the mark by which a cursor names it. A lone one fits any."""
+    if call.user_id == EVERY_USER:
+        return [(space.key, space) for space in spaces_to_list(engine, call)]
+    if reads_others and call.also_from:
+        return sorted((space.key, space) for space in readable_spaces(call))
+    return [(first_mark, own_space(call, reading=True))]
 
 
 def get_memory(engine: Engine, call: Call, target: Target) -> Memory:
@@ -95,5 +97,4 @@ def get_stats(engine: Engine, call: Call) -> Stats:
         engine.spaces.open(own_space(call, reading=True)) as view,
     ):
         active = len(view.active_tensions(current.now))
-        weak = [competence for competence in view.competences.values() if competence.is_weak]
-        return Stats(view.tally(LIVE, current.now), active, sorted(weak, key=lambda each: each.reliability))
+        return Stats(view.tally(LIVE, current.now), active, weak_among(view.competences.values()))

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from everken.domain import limits
 from everken.domain.filters import LIVE, Filter
 from everken.domain.memory import Tier
+from everken.domain.self_model import weak_among
 from everken.domain.tension import Tension
 from everken.domain.times import moment
 from everken.engine.core import Call, Engine
@@ -72,6 +73,7 @@ class _Builder:
         return self.packer.block()
 
     def _in(self, *tiers: Tier) -> Filter:
+        """The caller's filter, which may name tiers itself, less whatever is outside these."""
         wanted = self.situation.filter
         return replace(wanted, none_of=(*wanted.none_of, Filter(none_of=(Filter(tiers=tiers),))))
 
@@ -102,10 +104,10 @@ class _Builder:
                 yield Found(view, memory)
 
     def _warn(self) -> None:
-        weak = [each for view in self.views for each in view.competences.values() if each.is_weak]
+        weak = weak_among(each for view in self.views for each in view.competences.values())
         tensions = [each for view in self.views for each in self._tensions(view)[: _WARNINGS + 1]]
         tensions.sort(key=lambda tension: tension.rank)
-        for competence in sorted(weak, key=lambda each: each.reliability)[:_WARNINGS]:
+        for competence in weak[:_WARNINGS]:
             self.packer.offer(guardrail_entry(competence))
         for tension in tensions[:_WARNINGS]:
             self.packer.offer(tension_entry(tension))
@@ -123,10 +125,8 @@ class _Builder:
 
     def _index(self) -> None:
         situation = self.situation
-        wanted = situation.max_items + len(self.shown) + 1
-        listed, relevant = (
-            self._ranked(wanted) if situation.user_message.strip() else (self._newest(wanted), [])
-        )
+        most = situation.max_items + len(self.shown) + 1
+        listed, relevant = self._ranked(most) if situation.user_message.strip() else (self._newest(most), [])
         listed = [found for found in listed if found.memory.id not in self.shown]
         self.packer.truncated |= len(listed) > situation.max_items
         indexed = {

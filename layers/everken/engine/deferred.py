@@ -36,8 +36,8 @@ def extract_later(engine: Engine, job: Job) -> None:
     if job.lessons is None and not is_erased:
         lessons = tuple(ask_model(engine, turn, settings))
 
-        def answered(now: Job) -> Job:
-            return replace(now, lessons=lessons) if now.turn and now.lessons is None else now
+        def answered(stored: Job) -> Job:
+            return replace(stored, lessons=lessons) if stored.turn and stored.lessons is None else stored
 
         job = engine.store.jobs.update(job.tenant_id, job.id, answered) or job
         if job.status == "done":
@@ -82,12 +82,10 @@ def _apply(memory_id: str, verdicts: dict[str, Verdict], policy: Policy, draft: 
     for id, verdict in verdicts.items():
         old = draft.memory(id)
         if verdict == "restates" and old and old.is_live(draft.now) and trust.may_fold(old, new):
-            return Outcome(merged=(draft.put(trust.folded(old, new)),)) + supersede(
-                draft, new.id, id, "merged"
-            )
-    return settle(
-        draft, memory_id, [id for id, verdict in verdicts.items() if verdict == "conflicts"], policy
-    )
+            survivor = draft.put(trust.folded(old, new))
+            return Outcome(merged=(survivor,)) + supersede(draft, new.id, id, "merged")
+    rival_ids = [id for id, verdict in verdicts.items() if verdict == "conflicts"]
+    return settle(draft, memory_id, rival_ids, policy)
 
 
 def _settings(engine: Engine, job: Job) -> TenantSettings:

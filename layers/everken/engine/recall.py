@@ -105,8 +105,7 @@ def _newer_side_first(found: list[Found], wanted: Filter, now: int) -> list[Foun
 
 def _later_rivals(found: Found, wanted: Filter, now: int) -> list[Memory]:
     view, memory = found.view, found.memory
-    ids = {id for tension in view.active_tensions_of(memory.id, now) for id in tension.memory_ids} - {
-        memory.id
-    }
+    tensions = view.active_tensions_of(memory.id, now)
+    ids = {id for tension in tensions for id in tension.memory_ids if id != memory.id}
     later = [rival for id in ids if (rival := view.memory(id)) and trust.by_age(memory, rival)[1] is rival]
     return sorted(view.matching(later, wanted, now), key=lambda rival: (-rival.observed_at, -rival.position))

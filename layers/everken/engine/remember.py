@@ -44,10 +44,11 @@ def remember(
     bulk: bool = False,
     verbatim: bool = False,
 ) -> Learned:
-    """`needs_anchor` refuses foundational text that says not whom it is about. See `Policy` for the rest."""
-    with operation(
-        engine, call, "import" if bulk else "remember", "memories:write", calls=len(items)
-    ) as current:
+    """`needs_anchor` refuses foundational text that does not say whom it is about, and `verbatim` text that
+    would be redacted. `holds_conflicts` and `bulk` are `Policy.holds_conflicts` and `Policy.by_keys_only`.
+    """
+    name = "import" if bulk else "remember"
+    with operation(engine, call, name, "memories:write", calls=len(items)) as current:
         space, settings = own_space(call), call.caller.tenant.settings
         limits.check_count("items", len(items), 1, limits.BATCH)
         items = [accept(current, item, f"items.{at}.") for at, item in enumerate(items)]

@@ -63,11 +63,8 @@ def context(body: ContextIn, call: Reader, engine: TheEngine) -> ContextOut:
 
 
 def _entry_out(entry: Entry) -> EntryOut:
-    spelled = (
-        memory_id(entry.id) if entry.tier else tension_id(entry.id) if entry.reason == "tension" else entry.id
-    )
     out: EntryOut = {
-        "id": spelled,
+        "id": _spelled_id(entry),
         "tier": entry.tier,
         "reason": entry.reason,
         "gist": entry.gist,
@@ -76,3 +73,9 @@ def _entry_out(entry: Entry) -> EntryOut:
     if entry.body is not None:
         out["body"] = entry.body
     return out
+
+
+def _spelled_id(entry: Entry) -> str:
+    if entry.reason == "guardrail":  # Its id is its domain.
+        return entry.id
+    return tension_id(entry.id) if entry.reason == "tension" else memory_id(entry.id)

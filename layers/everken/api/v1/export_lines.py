@@ -1,7 +1,7 @@
 """The export format: one JSON object a line, each stamped with its format and its kind of record."""
 
 import codecs
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 import msgspec
 from msgspec import Meta
@@ -15,7 +15,7 @@ from everken.domain.self_model import NOTES_KEPT, Competence
 from everken.domain.tension import Impact, Resolution, Side, Tension, TensionStatus
 from everken.engine.transfer import Item
 
-EXPORT_FORMAT = 1
+EXPORT_FORMAT: Final = 1
 
 Id = Annotated[str, Meta(pattern=r"^(mem|tension)_[0-9a-f]{32}\Z")]
 Time = Annotated[int, Meta(ge=limits.EARLIEST, le=limits.LATEST)]
@@ -116,7 +116,7 @@ def write_line(item: Item) -> bytes:
         line = {"record": "tension", "format": EXPORT_FORMAT, **tension_out(item)}
     else:
         line = _DomainLine(
-            format=1,
+            format=EXPORT_FORMAT,
             domain=item.domain,
             reliability=item.reliability,
             samples=item.samples,

@@ -46,6 +46,7 @@ class SqliteJobs:
         )
 
     def unfinished(self, tenant_id: str, space_key: str | None = None) -> list[Job]:
+        # Keys are hex digits or empty, so the second range is every space of the tenant.
         first, last = (space_key, space_key) if space_key else ("", "~")
         rows = self._database.rows(
             """SELECT body FROM jobs WHERE tenant = ? AND space BETWEEN ? AND ? AND status != 'done'
