@@ -9,9 +9,10 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 
 from everken.api.credentials import credential_in
+from everken.api.dialect import run_blocking
 from everken.domain.errors import EverkenError, InvalidRequest
 from everken.domain.tenancy import Caller, Scope
-from everken.engine.access import authenticate, is_key
+from everken.engine.access import authenticate, identify, is_key, key_to_stamp, stamp
 from everken.engine.core import Call, Engine
 from everken.engine.reach import require_scope, require_session
 
@@ -70,7 +71,10 @@ async def _caller(engine: Engine, headers: Headers) -> Caller:
     credential, organisation = credential_in(headers), headers.get("x-org-id")
     if credential and not is_key(credential):  # Checking a token may fetch its issuer's keys.
         return await run_in_threadpool(authenticate, engine, credential, organisation)
-    return authenticate(engine, credential, organisation)
+    caller = identify(engine, credential, organisation)
+    if key := key_to_stamp(engine, caller):  # A write may wait, and the event loop must not.
+        await run_blocking(stamp, engine, key)
+    return caller
 
 
 def _decoded(header: str, value: str) -> str:

@@ -34,6 +34,13 @@ def was_minted_here(engine: Engine, credential: str) -> bool:
 
 
 def authenticate(engine: Engine, credential: str | None, organisation: str | None = None) -> Caller:
+    caller = identify(engine, credential, organisation)
+    if key := key_to_stamp(engine, caller):
+        stamp(engine, key)
+    return caller
+
+
+def identify(engine: Engine, credential: str | None, organisation: str | None = None) -> Caller:
     """Read afresh on every call, so that a revocation or a suspension holds at once."""
     if not credential:
         raise Unauthorized("Send a key as `Authorization: Bearer <key>` or `X-API-Key`.")
@@ -67,6 +74,18 @@ def caller_for(
     )
 
 
+def key_to_stamp(engine: Engine, caller: Caller) -> Key | None:
+    """The caller's key, unless its use was noted in the last minute."""
+    key = caller.key
+    is_recent = key and key.last_used_at and engine.clock() - key.last_used_at <= _LAST_USED_STEP
+    return None if is_recent else key
+
+
+def stamp(engine: Engine, key: Key) -> None:
+    with suppress(StorageFailure):  # A full disk must not stop reads.
+        engine.store.directory.update(Key, key.id, lambda it: replace(it, last_used_at=engine.clock()))
+
+
 def find_plan(engine: Engine, plan_id: str) -> Plan:
     plan = engine.store.directory.get(Plan, plan_id) or BUILT_IN_PLANS.get(plan_id)
     if plan is None:
@@ -80,15 +99,12 @@ def _require_active(tenant: Tenant) -> None:
 
 
 def _key(engine: Engine, credential: str) -> Key:
-    parts, now = _KEY.fullmatch(credential), engine.clock()
+    parts = _KEY.fullmatch(credential)
     key = engine.store.directory.get(Key, parts[1]) if parts else None
     if not (parts and key and hmac.compare_digest(key.secret_hash, hash_secret(parts[2]))):
         raise Unauthorized(_BAD_KEY)
-    if key.status_at(now) != "active":
+    if key.status_at(engine.clock()) != "active":
         raise Unauthorized(_BAD_KEY)
-    if key.last_used_at is None or now - key.last_used_at > _LAST_USED_STEP:
-        with suppress(StorageFailure):  # A full disk must not stop reads.
-            engine.store.directory.update(Key, key.id, lambda current: replace(current, last_used_at=now))
     return key
 
 

@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from itertools import starmap
 
 from everken.domain.plans import UsageEvent, UsageTotal
@@ -33,16 +34,19 @@ class SqliteLedger:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._waiting: list[UsageEvent] = []
-        self._flushing = threading.RLock()
+        self._flushing = threading.Lock()
+        self._moving = threading.Lock()
+        """Held while events may be both in the table and waiting, and never while a flush waits its turn."""
 
     def record(self, event: UsageEvent) -> None:
         self._waiting.append(event)
 
     def flush(self) -> None:
-        with self._flushing:
+        with self._flushing, ExitStack() as until_dropped:
             if events := self._waiting[:]:
                 with self._database.writing() as connection:
                     put_events(connection, events)
+                    until_dropped.enter_context(self._moving)
                 del self._waiting[: len(events)]
 
     def totals(self, tenant_id: str, first_day: str, last_day: str) -> list[UsageTotal]:
@@ -55,7 +59,7 @@ class SqliteLedger:
         return list(starmap(UsageTotal, rows))
 
     def calls_in_month(self, tenant_id: str, month: str, *, fresh: bool = False) -> int:
-        with self._flushing:
+        with self._moving:
             ((stored,),) = self._database.rows(
                 "SELECT total(calls) FROM usage WHERE tenant = ? AND day BETWEEN ? AND ?",
                 (tenant_id, f"{month}-01", f"{month}-31"),
