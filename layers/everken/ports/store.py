@@ -81,7 +81,7 @@ class SpaceStore(Protocol):
         """Remove every copy of these erased records and of all earlier epochs. Safe to repeat."""
 
     def expire(self, now: int) -> None:
-        """Drop expired receipts, and jobs that were done more than a week ago."""
+        """Drop expired receipts, and jobs that were done more than a week ago. They may linger some days."""
 
 
 class JobStore(Protocol):

@@ -18,7 +18,8 @@ from everken.engine.reconciling import reconcile
 from everken.serverless import process, queues
 from everken.serverless.process import Process
 from everken.serverless.telemetry import Event, Handler, log, measure, observed
-from everken.storage.aws.stream import Queue, Work
+from everken.storage.aws.keys import Queue
+from everken.storage.aws.stream import Work
 
 _TIME_FOR_A_JOB = 120_000
 """With less left of the call, the job waits for the next."""

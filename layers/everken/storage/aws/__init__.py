@@ -20,7 +20,6 @@ from everken.storage.aws.directory import AwsDirectory
 from everken.storage.aws.jobs import AwsJobs
 from everken.storage.aws.ledger import AwsLedger
 from everken.storage.aws.log import Log
-from everken.storage.aws.scrubbing import Scrubber
 from everken.storage.aws.service import Service
 from everken.storage.aws.spaces import AwsSpaces
 from everken.storage.aws.vectors import S3Vectors
@@ -44,7 +43,7 @@ def open_store(
     blobs, vectors = Blobs(s3, bucket), S3Vectors(s3vectors, vector_bucket)
     log, jobs, ledger = Log(database.main, blobs), AwsJobs(database, blobs), AwsLedger(database)
     copies = AwsCopies(database, log, vectors, large_space)
-    spaces = AwsSpaces(database, log, jobs, ledger, Scrubber(database, log, jobs, copies))
+    spaces = AwsSpaces(database, log, jobs, ledger, copies)
 
     def close() -> None:
         for service in services:

@@ -86,16 +86,16 @@ class Table:
         in_parallel(self._write_batch, batches(deletes, 25))
 
     def _get_batch(self, keys: Sequence[Key]) -> list[Item]:
+        """A reply holds at most 16 MB, so only attempts that read nothing count as failures."""
         items: list[Item] = []
-        left = {self._name: {"Keys": list(map(_key, keys)), "ConsistentRead": True}}
+        left = list(map(_key, keys))
         while left:
             for _ in attempts():
-                reply = self._service.call("batch_get_item", RequestItems=left)
-                before = left[self._name]["Keys"]
+                request = {self._name: {"Keys": left, "ConsistentRead": True}}
+                reply = self._service.call("batch_get_item", RequestItems=request)
                 items += map(_plain, reply["Responses"].get(self._name, ()))
-                unread = reply.get("UnprocessedKeys", {}).get(self._name, {}).get("Keys")
-                left = {self._name: {"Keys": unread, "ConsistentRead": True}} if unread else {}
-                if unread != before:
+                if (unread := reply.get("UnprocessedKeys", {}).get(self._name, {}).get("Keys", [])) != left:
+                    left = unread
                     break
             else:
                 raise StorageFailure("DynamoDB keeps leaving keys unread.")

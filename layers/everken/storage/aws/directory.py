@@ -8,9 +8,7 @@ from everken.ports.store import Entry
 from everken.storage import codec
 from everken.storage.aws import keys
 from everken.storage.aws.database import Database
-from everken.storage.aws.service import Unmet, attempts
-
-_RACES = 30
+from everken.storage.aws.service import RACES, Unmet, attempts
 
 
 class AwsDirectory:
@@ -41,7 +39,7 @@ class AwsDirectory:
 
     def update(self, kind: type[Entry], id: str, change: Callable[[Entry], Entry]) -> Entry | None:
         key = _key(kind, id)
-        for _ in attempts(_RACES):
+        for _ in attempts(RACES):
             if (item := self._table.get(key)) is None:
                 return None
             changed, stamp = change(codec.load(kind, item["body"])), new_id()

@@ -15,10 +15,9 @@ from everken.storage import codec
 from everken.storage.aws import keys
 from everken.storage.aws.blobs import SPILL_BYTES, Blobs
 from everken.storage.aws.database import Action, Database, Item, key_of
-from everken.storage.aws.service import Absent, Unmet, attempts, in_parallel
+from everken.storage.aws.service import RACES, Absent, Unmet, attempts, in_parallel
 
 _KEPT_FOR = 7 * DAY
-_RACES = 30
 _NEW = "new"
 
 
@@ -35,7 +34,6 @@ class AwsJobs:
         self._database = database
         self._table = database.main
         self._blobs = blobs
-        self._expired_before = self._swept_at = 0
 
     def add(self, job: Job) -> None:
         staged = self._stage(job, _NEW, new_id(), "attribute_not_exists(pk)")
@@ -46,7 +44,7 @@ class AwsJobs:
         return self._read(keys.job(tenant_id, job_id))[0]
 
     def update(self, tenant_id: str, job_id: str, change: Callable[[Job], Job | None]) -> Job | None:
-        for _ in attempts(_RACES):
+        for _ in attempts(RACES):
             job, item = self._read(keys.job(tenant_id, job_id))
             if job is None or (changed := change(job)) is None:
                 return None
@@ -104,17 +102,9 @@ class AwsJobs:
                 stray.append(name)
         self._blobs.delete(stray)
 
-    def expire(self, now: int) -> None:
-        """DynamoDB deletes old jobs by their TTL, which can lag. Until then this process hides them."""
-        self._expired_before, self._swept_at = now // 1000, time.time_ns()
-
-    def _is_expired(self, item: Item) -> bool:
-        return bool(item.get("expires", LATEST) < self._expired_before and item["written"] < self._swept_at)
-
     def _read(self, key: keys.Key) -> tuple[Job | None, Item]:
         for _ in attempts():
-            item = self._table.get(key)
-            if item is None or self._is_expired(item):
+            if (item := self._table.get(key)) is None:
                 return None, {}
             with suppress(Absent):  # The job has changed since its item was read.
                 body = self._blobs.get(item["blob"])[0] if "blob" in item else item["body"]
@@ -129,7 +119,6 @@ class AwsJobs:
         due = job.due_at if job.status in ("queued", "running") else LATEST
         expires = (job.due_at + _KEPT_FOR) // 1000 if job.status == "done" else None
         item = {"body": None if blob else body, "blob": blob, "stamp": stamp, "due": due, "expires": expires}
-        item["written"] = time.time_ns()
         marker = (
             self._table.delete(keys.open_job(job))
             if job.status == "done"

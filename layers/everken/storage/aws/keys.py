@@ -1,6 +1,7 @@
 """Where each kind of item lives. No key holds a caller's text: a space is named by its digest."""
 
 import re
+from typing import Literal
 from urllib.parse import quote
 from zlib import crc32
 
@@ -16,7 +17,8 @@ LEFTOVERS = "leftovers"
 SHARDS = 8
 ROWS_IN_COMMIT = 32
 
-QUEUES: dict[JobKind, str] = {
+Queue = Literal["extract", "conflicts", "reconcile"]
+QUEUES: dict[JobKind, Queue] = {
     "learn": "extract",
     "extract": "extract",
     "embed": "extract",

@@ -55,9 +55,10 @@ class Leftovers:
     def remove(self, space_key: str, *, again: bool = False) -> None:
         """With `again`, also what was removed before."""
         for item in self._table.under(keys.LEFTOVERS, f"{space_key}#"):
-            if again or "removed" not in item:
+            if again:
                 self._remove(item)
-            if not again and "removed" not in item:
+            elif "removed" not in item:
+                self._remove(item)
                 self._table.put_all({key_of(item): item | {"removed": time.time_ns() // 1_000_000}})
 
     def expire(self, now: int) -> None:

@@ -23,8 +23,7 @@ _ROWS_AT_ONCE = 1_000
 
 class Scrubber:
     def __init__(self, database: Database, log: Log, jobs: AwsJobs, copies: AwsCopies) -> None:
-        self.copies = copies
-        self._table, self._log, self._jobs = database.main, log, jobs
+        self._table, self._log, self._jobs, self._copies = database.main, log, jobs, copies
 
     def scrub(self, space: Space, record_ids: Collection[str]) -> None:
         for _ in attempts():
@@ -33,17 +32,17 @@ class Scrubber:
                 # A worker that began before this line will now fail to finish, and clear up after itself.
                 top = self._log.top(space.key)
                 if top.head.sequence:
-                    self.copies.save_state(space.key, top, top.state)
+                    self._copies.save_state(space.key, top, top.state)
                 break
         else:
             raise StorageFailure("Other workers keep changing the space that is being erased.")
-        self.copies.leftovers.remove(space.key)
+        self._copies.leftovers.remove(space.key)
         self._log.drop_stray_blobs(space.key)
         self._jobs.drop_stray_blobs(space)
 
     def _empty_rows(self, space: Space, ids: set[str]) -> None:
         # After this, each erased record has one row that is not blank, and the snapshot says which.
-        for failure in self.copies.reconcile([space.key], fully=True).values():
+        for failure in self._copies.reconcile([space.key], fully=True).values():
             raise failure
         snapshot = snapshots.load(self._log.blobs, space.key)
         top = self._log.top(space.key)
@@ -58,13 +57,13 @@ class Scrubber:
     def _drop_records(self, space: Space, snapshot: Snapshot, ids: set[str]) -> None:
         rows, positions = [snapshot.rows[id] for id in ids if id in snapshot.rows], []
         if snapshot.is_large:
-            shelf = self.copies.shelf(space.tenant_id, space.key, snapshot)
+            shelf = self._copies.shelf(space.tenant_id, space.key, snapshot)
             positions = [at for found in shelf.holding(list(map(lookup.id_key, ids))) for at in found]
             rows += shelf.rows_at(positions)
         records, epoch = memories_in(rows)[1], snapshot.epoch
         # A worker may be making a space large that the snapshot shows as only nearly so.
-        shelved = records if snapshot.is_large or snapshot.weight > self.copies.large_space // 2 else []
-        self.copies.leftovers.note(
+        shelved = records if snapshot.is_large or snapshot.weight > self._copies.large_space // 2 else []
+        self._copies.leftovers.note(
             space.tenant_id,
             space.key,
             vectors=[key for record in records for key in vector_keys(space.key, epoch, record)],
@@ -88,7 +87,7 @@ class Scrubber:
             }
             fresh = set(epoch_at.values()) - epochs
             partitions = [pk for epoch in fresh for pk in keys.all_lookups(space.key, epoch)]
-            self.copies.leftovers.note(
+            self._copies.leftovers.note(
                 space.tenant_id, space.key, vectors=list(vectors), partitions=partitions
             )
             self._drop_homes(space, rows)

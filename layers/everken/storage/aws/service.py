@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 R = TypeVar("R")
 
+RACES = 30
+"""Attempts at changing an item that other writers are changing too."""
 _ATTEMPTS = 10
 _FIRST_PAUSE = 0.01
 _LONGEST_PAUSE = 1.0

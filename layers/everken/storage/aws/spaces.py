@@ -10,6 +10,7 @@ from everken.domain.space import Head, Space
 from everken.ports.store import Changes, Commit, StaleSpace
 from everken.storage import codec
 from everken.storage.aws import keys, snapshots
+from everken.storage.aws.copies import AwsCopies
 from everken.storage.aws.database import Action, Database
 from everken.storage.aws.jobs import AwsJobs
 from everken.storage.aws.ledger import AwsLedger
@@ -25,10 +26,11 @@ _MOST_FROM_ROWS = 50_000
 
 class AwsSpaces:
     def __init__(
-        self, database: Database, log: Log, jobs: AwsJobs, ledger: AwsLedger, scrubber: Scrubber
+        self, database: Database, log: Log, jobs: AwsJobs, ledger: AwsLedger, copies: AwsCopies
     ) -> None:
         self._database, self._table, self._log = database, database.main, log
-        self._jobs, self._ledger, self._scrubber = jobs, ledger, scrubber
+        self._jobs, self._ledger, self._copies = jobs, ledger, copies
+        self._scrubber = Scrubber(database, log, jobs, copies)
 
     def changes(self, space: Space, since: Head | None) -> Changes:
         for _ in attempts():
@@ -102,8 +104,7 @@ class AwsSpaces:
 
     def expire(self, now: int) -> None:
         """Receipts and old jobs go by their TTL."""
-        self._jobs.expire(now)
-        self._scrubber.copies.leftovers.expire(now)
+        self._copies.leftovers.expire(now)
 
     def _since(self, space: Space, since: Head) -> Changes | None:
         top, items = self._log.since(space.key, since.sequence)
@@ -127,8 +128,7 @@ class AwsSpaces:
                 f"Space {space.key} is too large to read without its snapshot, which the next sweep rebuilds."
             )
         snapshot.add(self._log.whole(items, snapshot.sequence, top.head.sequence, top))
-        copies = self._scrubber.copies
-        shelf = copies.shelf(space.tenant_id, space.key, snapshot) if snapshot.is_large else None
+        shelf = self._copies.shelf(space.tenant_id, space.key, snapshot) if snapshot.is_large else None
         return Changes(top.head, [row.record() for row in snapshot.rows.values()], whole=True, shelf=shelf)
 
     def _land(self, commit: Commit, actions: list[Action]) -> None:

@@ -1,15 +1,11 @@
 """Reads the main table's stream: from an item's keys alone, the work that its change calls for."""
 
-from typing import Literal, NotRequired, TypedDict, cast
+from typing import NotRequired, TypedDict, cast
 from urllib.parse import unquote
 
 from everken.domain.jobs import Job
 from everken.storage.aws import keys
-
-Queue = Literal["extract", "conflicts", "reconcile"]
-
-PARTITION_PREFIXES = (f"{keys.SPACE}#", f"{keys.OPEN_JOBS}#")
-"""No other item calls for work, so an event filter may drop the rest."""
+from everken.storage.aws.keys import Queue
 
 
 class Work(TypedDict):
@@ -25,7 +21,7 @@ class Work(TypedDict):
 
 
 def work_of(job: Job) -> Work:
-    return Work(queue=cast(Queue, keys.QUEUES[job.kind]), tenant_id=job.tenant_id, job_id=job.id)
+    return Work(queue=keys.QUEUES[job.kind], tenant_id=job.tenant_id, job_id=job.id)
 
 
 def work_for(pk: str, sk: str, event_name: str) -> Work | None:
