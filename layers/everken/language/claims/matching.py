@@ -38,7 +38,7 @@ def _same_spelling(old: Term, new: Term) -> bool:
     alike = old.role == new.role != "verb" and not old.group
     if alike and not lexicon.are_inflections(old.word.text, new.word.text):
         return False
-    adverb = old.role == new.role and first.endswith("ly") != second.endswith("ly")
+    adverb = old.role == new.role != "verb" and first.endswith("ly") != second.endswith("ly")
     return not adverb and not old.kind == new.kind == "name"
 
 
@@ -117,11 +117,19 @@ def _is_state(term: Term, claim: Claim, twin: Term, other: Claim) -> bool:
     return owned and term.link in ("on", "in") and not twin.link
 
 
+def _is_recipient(term: Term, claim: Claim, twin: Term) -> bool:
+    """Whether "gave Mia the keys" stands for "gave the keys to Mia"."""
+    named = term.kind == "name" and not term.link and term is not claim.content[-1]
+    return named and (claim.main.verb, twin.link) in lexicon.frames("giving")
+
+
 def _same_place(old: Term, new: Term, first: Claim, second: Claim) -> bool:
     if _same_link(old, new, first.main.verb == second.main.verb):
         return True
     if old.kind == "aside" or new.kind == "aside":
         return False
+    if _is_recipient(old, first, new) or _is_recipient(new, second, old):
+        return True
     if _is_state(old, first, new, second) or _is_state(new, second, old, first):
         return True
     if {old.link, new.link} == {"", "by"} and "transport" in lexicon.kinds_of(old.key):
@@ -168,8 +176,9 @@ def _same_owner(old: Term, new: Term, first: Claim, second: Claim) -> bool:
     # After "my car", "the car" is that one and adds nothing.
     if old.article != "the" or old.owner or any(term.key == new.owner for term in first.terms):
         return True
-    household = lexicon.word_sets("grammar")["household"] & {old.key, *lexicon.kinds_of(old.key)}
-    return new.owner != "i" and not (new.owner == "we" and household)
+    grammar = lexicon.word_sets("grammar")
+    household = grammar["household"] & {old.key, *lexicon.kinds_of(old.key)}
+    return old.key in grammar["presumed"] or not (new.owner == "i" or (new.owner == "we" and household))
 
 
 def same_term(old: Term, new: Term, first: Claim, second: Claim) -> bool:

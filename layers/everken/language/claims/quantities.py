@@ -77,7 +77,7 @@ def _clock(words: list[Word], start: int) -> Quantity | None:
     if not (after in ("am", "pm") or offset or ":" in text or (timed and ended and not clock[2])):
         return None
     half = (after,) if after in ("am", "pm") else tuple(word.text for word in words[end : end + 3])
-    if half in _HALVES_OF_THE_DAY and (hour <= 12 or len(half) == 1):
+    if half in _HALVES_OF_THE_DAY and (hour < 12 or len(half) == 1):
         hour, end = hour % 12 + _HALVES_OF_THE_DAY[half], end + len(half)
     minutes = f"{offset % 60}" if offset else clock[2] or "00"
     return Quantity(f"{(hour - 1 or 12) if offset < 0 else hour}:{minutes}", "clock", end - start)

@@ -28,12 +28,19 @@ def _is_imperative(claim: Claim) -> bool:
     return bool(claim.main.verb) and not (claim.subject or claim.main.person or claim.main.past)
 
 
+def _is_arranged(claim: Claim) -> bool:
+    """Whether it is set for one date, so that "we fly", "we are flying" and "we will fly" are alike."""
+    # "Closes in August" may mean every year, unlike "is closing in August".
+    groups = ("month", "day") if claim.main.progressive else ("day",)
+    dates = (t for t in claim.content if t.group in groups or t.key.startswith("weekday "))
+    dated = "tomorrow" in claim.keys or any(term.link in ("in", "on") for term in dates)
+    return dated and not (claim.main.past or claim.main.negations or "habit" in claim.moods)
+
+
 def _is_dressing(term: Term, claim: Claim, other: Claim) -> bool:
     """Whether a term that only one claim has adds nothing: "years old", "my car is" before "a Volvo"."""
     if term.key == "will" and term.kind == "aside":
-        # "I will be moving in June" is "I am moving in June".
-        dated = any(t.group in ("month", "weekday", "day") and t.link in ("in", "on") for t in claim.content)
-        return dated and claim.main.progressive and other.main.progressive
+        return _is_arranged(claim) and _is_arranged(other)
     if term.kind == "aside":
         return term.word.text in _MARKS or (term.key == "must" and _is_imperative(other))
     if term.role == "subject" and term.owner in ("i", "we") and term.key in other.kinds:
@@ -256,7 +263,7 @@ def _same_aspect(old: Claim, new: Claim) -> bool:
     """To be smoking is not to smoke, though to be living in Leeds is to live there."""
     if old.main.becoming != new.main.becoming or _has_it_done(old, new) or _has_it_done(new, old):
         return False
-    if old.main.progressive == new.main.progressive:
+    if old.main.progressive == new.main.progressive or (_is_arranged(old) and _is_arranged(new)):
         return True
     doing, other = (old, new) if old.main.progressive else (new, old)
     # To be a nurse is not to be nursing.
