@@ -7,11 +7,12 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
+import httpx
 import numpy as np
 
 from benchmarks import workload
 from benchmarks.connection import Connection, Refused, timed
-from benchmarks.server import running_server
+from benchmarks.server import Server, running_server
 
 _FACTS_A_SPACE = 20
 _SHARES = {"recall": 45, "context": 20, "list": 5, "turn": 10, "remember": 10, "erase": 10}
@@ -61,6 +62,12 @@ class _Client:
             call("POST", "/v1/recall", user, {"query": question})
 
 
+def _jobs_waiting(server: Server) -> str:
+    """Each erasure leaves a job, so this shows whether the workers keep up."""
+    reply = httpx.get(f"{server.url}/v1/jobs", headers={"Authorization": f"Bearer {server.key}"}).json()
+    return f"{len(reply['jobs'])}{'+' * reply['truncated']}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.soak", description=__doc__)
     parser.add_argument("--clients", type=int, default=64)
@@ -76,14 +83,14 @@ def main() -> None:
             _Client(Connection(server.url, server.key), number, options.spaces)
             for number in range(options.clients)
         ]
-        print("| Minute | Calls a second | p50 ms | p99 ms | Resident MB | Statuses |")
-        print("|--:|--:|--:|--:|--:|---|")
+        print("| Minute | Calls a second | p50 ms | p99 ms | Resident MB | Jobs waiting | Statuses |")
+        print("|--:|--:|--:|--:|--:|--:|---|")
         for minute in range(1, options.minutes + 1):
             running = [pool.submit(client.run, time.monotonic() + 60) for client in clients]
             statuses, times = zip(*(call for each in running for call in each.result()), strict=True)
             median, slow = np.percentile(times, [50, 99])
             cells = f"{len(times) / 60:.0f} | {median:.0f} | {slow:.0f} | {server.megabytes('VmRSS'):.0f}"
-            print(f"| {minute} | {cells} | {dict(Counter(statuses))} |", flush=True)
+            print(f"| {minute} | {cells} | {_jobs_waiting(server)} | {dict(Counter(statuses))} |", flush=True)
 
 
 if __name__ == "__main__":

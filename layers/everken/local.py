@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -13,14 +13,14 @@ from starlette.types import Message
 
 from everken.api.app import create_app
 from everken.api.auth import CALLER
-from everken.api.dialect import INLINE
+from everken.api.threads import INLINE
 from everken.api.v1.errors import report
 from everken.api.v1.table import dialect
 from everken.bootstrap import build_engine
 from everken.client.errors import ServerError
 from everken.domain.errors import EverkenError, Unauthorized
 from everken.domain.tenancy import DEFAULT_TENANT, Caller
-from everken.engine.access import authenticate, caller_for, was_minted_here
+from everken.engine.access import authenticate, caller_for
 from everken.engine.core import Engine
 from everken.engine.jobs import run_due_jobs
 from everken.engine.tenants import add_default_tenant, find_tenant
@@ -49,11 +49,11 @@ class LocalTransport(httpx.BaseTransport, httpx.AsyncBaseTransport):
         # A client that is never closed still finishes its jobs and its usage, when the program ends.
         self._finish = weakref.finalize(self, stack.close)
         self._app = create_app(self._engine, [dialect()], problems)
-        self._caller = local_caller(self._engine, key)
+        self._key = key
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         try:
-            caller = self._caller()
+            caller = local_caller(self._engine, self._key)
         except EverkenError as error:
             refusal = report(error)
             return httpx.Response(refusal.status_code, content=bytes(refusal.body))
@@ -94,19 +94,14 @@ class LocalTransport(httpx.BaseTransport, httpx.AsyncBaseTransport):
         await asyncio.to_thread(self.close)
 
 
-def local_caller(engine: Engine, key: str) -> Callable[[], Caller]:
-    """The key's holder, or else the owner of the tenant `default`, read afresh for each call.
-
-    A key of this store never falls back, or revoking it would hand its holder another tenant.
-    """
-    if key:
-        try:
-            if not was_minted_here(engine, key):
-                authenticate(engine, key)
-            return lambda: authenticate(engine, key)
-        except Unauthorized:
-            log.warning("That key does not open the local store, so its tenant `default` is used.")
-    return lambda: caller_for(engine, find_tenant(engine, DEFAULT_TENANT))
+def local_caller(engine: Engine, key: str) -> Caller:
+    """The key's holder, or with no key the owner of the tenant `default`."""
+    if not key:
+        return caller_for(engine, find_tenant(engine, DEFAULT_TENANT))
+    try:
+        return authenticate(engine, key)
+    except Unauthorized as error:
+        raise Unauthorized(f"{error} The local store was asked, since EVERKEN_URL is not set.") from error
 
 
 @contextmanager

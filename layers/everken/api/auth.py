@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 
 from everken.api.credentials import credential_in
-from everken.api.dialect import run_blocking
+from everken.api.threads import run_blocking
 from everken.domain.errors import EverkenError, InvalidRequest
 from everken.domain.tenancy import Caller, Scope
 from everken.engine.access import authenticate, identify, is_key, key_to_stamp, stamp

@@ -11,8 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from everken.api.dialect import Dialect
 from everken.api.shortcut import Shortcuts
 from everken.domain import limits
-from everken.domain.errors import EverkenError, StorageFailure, TooLarge
-from everken.engine.jobs import describe_failure
+from everken.domain.errors import EverkenError, StorageFailure, TooLarge, describe_failure
 
 log = logging.getLogger(__name__)
 

@@ -1,10 +1,7 @@
 """What a dialect gives the app: its routes, and its way of reporting an error."""
 
-import asyncio
 import json
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, TypeVar, get_type_hints
@@ -15,17 +12,12 @@ from fastapi.exceptions import RequestValidationError
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from everken.api.shortcut import ShortcutRoute
+from everken.api.threads import run_blocking
 from everken.domain.errors import EverkenError, InvalidRequest, Throttled, Unauthorized
 
-T = TypeVar("T")
 Endpoint = TypeVar("Endpoint", bound=Callable[..., object])
 
-INLINE = ContextVar("inline", default=False)
-"""Set by a caller whose thread serves no other request, so that endpoints run on it and not in the pool."""
-
 _MOST_ISSUES = 20
-# Starlette's own pool takes several turns of the event loop for each call.
-_POOL = ThreadPoolExecutor(40)
 
 
 class _AnyText(PathConvertor):
@@ -93,12 +85,6 @@ def error_response(error: EverkenError, status: int, body: Mapping[str, object])
 
 def json_response(body: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(body), status, media_type="application/json")
-
-
-async def run_blocking(work: Callable[..., T], *arguments: object) -> T:
-    if INLINE.get():
-        return work(*arguments)
-    return await asyncio.get_running_loop().run_in_executor(_POOL, work, *arguments)
 
 
 def route(

@@ -33,6 +33,4 @@ def message(error: Exception) -> str:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    from everken.engine.jobs import describe_failure
-
-    return f"This is a fault in Everken: {describe_failure(error)}"
+    return f"This is a fault in Everken: {domain.describe_failure(error)}"

@@ -1,5 +1,7 @@
 """Everything that can go wrong, as facts. Each dialect maps these to its own statuses."""
 
+import traceback
+
 
 class EverkenError(Exception):
     """A failure whose message is safe to show to the caller."""
@@ -77,3 +79,13 @@ class BootstrapDisabled(EverkenError):
 
 class SignInUnavailable(EverkenError):
     """The identity provider cannot say whether a session is good, which is not the caller's fault."""
+
+
+def describe_failure(error: BaseException) -> str:
+    """For a log: where it happened, without an unknown error's message, which may quote a memory."""
+    if isinstance(error, EverkenError):
+        return f"{type(error).__name__}: {error}"
+    frames = traceback.extract_tb(error.__traceback__)
+    return " < ".join(
+        [type(error).__name__, *(f"{each.filename}:{each.lineno}" for each in frames[::-1][:12])]
+    )

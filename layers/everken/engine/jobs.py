@@ -1,10 +1,9 @@
 """Running a job. Each is safe twice, late or out of order, and ends done or visibly failed."""
 
 import logging
-import traceback
 from collections.abc import Callable
 
-from everken.domain.errors import EverkenError, ModelFailure, NotFound
+from everken.domain.errors import EverkenError, ModelFailure, NotFound, describe_failure
 from everken.domain.jobs import Job, JobKind
 from everken.domain.space import Space
 from everken.engine import deferred, upkeep
@@ -84,16 +83,6 @@ def retry_job(engine: Engine, call: Call, job_id: str) -> Job:
             raise NotFound("job", job_id)
         engine.job_queued.set()
         return job
-
-
-def describe_failure(error: BaseException) -> str:
-    """For a log: where it happened, without an unknown error's message, which may quote a memory."""
-    if isinstance(error, EverkenError):
-        return f"{type(error).__name__}: {error}"
-    frames = traceback.extract_tb(error.__traceback__)
-    return " < ".join(
-        [type(error).__name__, *(f"{each.filename}:{each.lineno}" for each in frames[::-1][:12])]
-    )
 
 
 def _named_space(call: Call) -> Space | None:

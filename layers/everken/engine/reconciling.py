@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Collection
 
+from everken.domain.errors import describe_failure
 from everken.engine.core import Engine
-from everken.engine.jobs import describe_failure
 
 log = logging.getLogger(__name__)
 

@@ -9,9 +9,10 @@ from dataclasses import replace
 from functools import partial
 from queue import SimpleQueue
 
+from everken.domain.errors import describe_failure
 from everken.domain.jobs import LEASE, Job
 from everken.engine.core import Engine
-from everken.engine.jobs import describe_failure, run_job
+from everken.engine.jobs import run_job
 from everken.engine.upkeep import fold_usage, sweep
 from everken.ports.models import Embedder, Vectors
 
@@ -51,7 +52,7 @@ def working(engine: Engine) -> Iterator[None]:
         stop.wait(min((time.monotonic() - began) * _REST_FACTOR, _LONGEST_REST_SECONDS))
 
     tasks = (
-        (dispatcher.run_due, engine.job_queued, _TICK_SECONDS),
+        (partial(dispatcher.run_due, stop), engine.job_queued, _TICK_SECONDS),
         (engine.store.ledger.flush, stop, _TICK_SECONDS),
         (count_reads, stop, _TICK_SECONDS),
         (partial(sweep, engine), stop, _SWEEP_SECONDS),
@@ -113,10 +114,12 @@ class _Dispatcher:
         self._engine = engine
         self._handed_over: set[tuple[str, str]] = set()
 
-    def run_due(self) -> None:
+    def run_due(self, stop: threading.Event) -> None:
         engine = self._engine
         engine.job_queued.clear()
         for name in engine.store.jobs.due(engine.clock(), len(self._handed_over) + _JOBS_AT_ONCE):
+            if stop.is_set():
+                return
             if name not in self._handed_over and (job := engine.store.jobs.get(*name)):
                 if job.kind in _SLOW_KINDS:
                     self._handed_over.add(name)

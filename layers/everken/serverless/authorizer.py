@@ -7,11 +7,10 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from starlette.datastructures import Headers
 
 from everken.api.credentials import credential_in
-from everken.domain.errors import EverkenError, StorageFailure
+from everken.domain.errors import EverkenError, StorageFailure, describe_failure
 from everken.domain.tenancy import Caller
 from everken.engine.access import authenticate
 from everken.engine.core import Engine
-from everken.engine.jobs import describe_failure
 from everken.serverless import gateway_keys, process
 from everken.serverless.events import raw_headers
 from everken.serverless.telemetry import Event, Handler, log, observed

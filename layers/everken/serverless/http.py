@@ -12,7 +12,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from everken.api.app import create_app
 from everken.api.auth import CALLER
-from everken.api.dialect import INLINE, Dialect
+from everken.api.dialect import Dialect
+from everken.api.threads import INLINE
 from everken.api.v1.table import dialect as v1
 from everken.serverless import process
 from everken.serverless.events import raw_headers

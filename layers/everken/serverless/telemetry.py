@@ -10,7 +10,7 @@ from aws_lambda_powertools.logging.utils import copy_config_to_registered_logger
 from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from everken.engine.jobs import describe_failure
+from everken.domain.errors import describe_failure
 
 NAMESPACE = "Everken"
 

@@ -11,9 +11,10 @@ from aws_lambda_powertools.utilities.batch import BatchProcessor, EventType, pro
 from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
+from everken.domain.errors import describe_failure
 from everken.domain.jobs import ATTEMPTS
 from everken.engine.core import Engine
-from everken.engine.jobs import describe_failure, run_job
+from everken.engine.jobs import run_job
 from everken.engine.reconciling import reconcile
 from everken.serverless import process, queues
 from everken.serverless.process import Process

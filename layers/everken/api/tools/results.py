@@ -12,9 +12,15 @@ from pydantic import ValidationError
 from everken.api.dialect import Malformed
 from everken.api.tools.arguments import Arguments
 from everken.api.tools.catalogue import TOOLS
-from everken.domain.errors import EverkenError, InvalidRequest, NotFound, StorageFailure, Throttled
+from everken.domain.errors import (
+    EverkenError,
+    InvalidRequest,
+    NotFound,
+    StorageFailure,
+    Throttled,
+    describe_failure,
+)
 from everken.engine.core import Call, Engine
-from everken.engine.jobs import describe_failure
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.shared.exceptions import MCPError
 from starlette.types import Receive, Scope, Send
 
-from everken.api.dialect import run_blocking
+from everken.api.threads import run_blocking
 from everken.api.tools.catalogue import INSTRUCTIONS, TOOLS
 from everken.api.tools.results import Result
 from everken.domain import limits
