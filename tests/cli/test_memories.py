@@ -109,13 +109,14 @@ def test_a_bad_key_and_a_stopped_server_have_codes_of_their_own(remote, monkeypa
     assert "everken serve" in result.err
 
 
-def test_with_no_url_the_local_store_is_used_as_the_tenant_of_the_key(monkeypatch, caplog):
+def test_with_no_url_the_local_store_is_used_as_the_tenant_of_the_key(monkeypatch):
     said("remember", "I keep bees")
     monkeypatch.setenv("EVERKEN_KEY", answer("tenants", "create", "acme")["key"])
     assert contents() == []
     monkeypatch.setenv("EVERKEN_KEY", "evk_of_another_server")
-    assert contents() == ["I keep bees"]
-    assert "`default`" in caplog.text
+    result = run("list")
+    assert (result.code, result.out) == (4, "")
+    assert "EVERKEN_URL is not set" in result.err
 
 
 def test_a_revoked_key_is_refused_by_the_local_store_and_does_not_open_the_default_tenant(monkeypatch):

@@ -93,11 +93,10 @@ def _local(key: str, user: str | None, also_from: tuple[str, ...]) -> Iterator["
     from everken.local import local_caller, running
 
     with running(settings_in_use()[0]) as engine:
-        caller = local_caller(engine, key)
 
         def run(name: str, arguments: Mapping[str, Any]) -> "Result":
             try:
-                call = Call(caller(), user, also_from)
+                call = Call(local_caller(engine, key), user, also_from)
             except EverkenError as error:
                 return failure(str(error))
             return run_tool(engine, call, name, arguments)

@@ -47,5 +47,5 @@ def connected(user: str | None = None) -> "Client":
 
     from everken.local import LocalTransport
 
-    transport = LocalTransport(key=os.environ.get("EVERKEN_KEY", "").strip())
-    return Client("http://localhost", "", user=user, transport=transport)
+    key = os.environ.get("EVERKEN_KEY", "").strip()
+    return Client("http://localhost", key, user=user, transport=LocalTransport(key=key))

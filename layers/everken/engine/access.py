@@ -27,12 +27,6 @@ def is_key(credential: str) -> bool:
     return credential.startswith(("evk_", "icog_"))
 
 
-def was_minted_here(engine: Engine, credential: str) -> bool:
-    """Whether it names a key of this store, valid or not."""
-    parts = _KEY.fullmatch(credential)
-    return parts is not None and engine.store.directory.get(Key, parts[1]) is not None
-
-
 def authenticate(engine: Engine, credential: str | None, organisation: str | None = None) -> Caller:
     caller = identify(engine, credential, organisation)
     if key := key_to_stamp(engine, caller):
