@@ -45,3 +45,10 @@ def test_the_longest_labels_with_secrets_and_a_blank_speaker_can_be_exported_and
     api.post("/mem0/v3/memories/add/", user_id="@default", messages=[message])
     exported = api.request("GET", "/v1/export").content
     assert api.user("copy").ok("POST", "/v1/import", content=exported)["imported"] == 3
+
+
+def test_metadata_that_redaction_takes_past_its_limit_is_refused_since_it_could_not_be_imported(api):
+    metadata = {"padding": "x " * 4_075, "note": "password=hunter2"}
+    reply = api.request("POST", "/v1/memories", {"items": [{"content": "I keep bees", "metadata": metadata}]})
+    assert reply.status_code == 400
+    assert "with its secrets replaced" in reply.text

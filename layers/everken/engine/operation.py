@@ -67,12 +67,14 @@ class Operation:
             return metadata
         cleaned, count = redact_value(metadata)
         self.redactions += count
+        if count:
+            limits.check_metadata("metadata, with its secrets replaced", cleaned)
         return dict(cleaned)
 
     def note(self, path: str, text: str | None) -> str | None:
         """A short free text of the caller's, checked and redacted. A blank one is no note."""
         limits.check_text(path, text or "", limits.NOTE, blank=True)
-        return self.redacted(text) if text and text.strip() else None
+        return self.redacted(text)[: limits.NOTE] if text and text.strip() else None
 
     def read(self, view: WorkingSet, memories: Iterable[Memory]) -> None:
         if positions := tuple(memory.position for memory in memories):
