@@ -25,8 +25,9 @@ _LONGEST_REST_SECONDS = 60
 _STOP_SECONDS = 5
 _HALT_SECONDS = 10
 _JOBS_AT_ONCE = 1_000
-_SLOW_KINDS = ("extract", "conflicts", "embed")
-_SLOW_THREADS = 3
+_LANES = {"extract": "model", "conflicts": "model", "embed": "model", "erase": "erasure"}
+"""The kinds of job that have threads of their own. The rest run in order, on the dispatcher's."""
+_THREADS = ["model"] * 3 + ["erasure"] * 4
 
 
 @contextmanager
@@ -56,7 +57,7 @@ def working(engine: Engine) -> Iterator[None]:
         (engine.store.ledger.flush, stop, _TICK_SECONDS),
         (count_reads, stop, _TICK_SECONDS),
         (partial(sweep, engine), stop, _SWEEP_SECONDS),
-        *[(dispatcher.run_slow, stop, 0)] * _SLOW_THREADS,
+        *[(partial(dispatcher.run_next, lane), stop, 0) for lane in _THREADS],
     )
     threads = [threading.Thread(target=repeat, args=task, daemon=True) for task in tasks]
     for thread in threads:
@@ -66,8 +67,8 @@ def working(engine: Engine) -> Iterator[None]:
     finally:
         stop.set()
         engine.job_queued.set()
-        for _ in range(_SLOW_THREADS):
-            dispatcher.slow.put(None)
+        for lane in _THREADS:
+            dispatcher.lanes[lane].put(None)
         deadline = time.monotonic() + _STOP_SECONDS
         try:
             for thread in threads:
@@ -110,7 +111,7 @@ class _Haltable:
 
 class _Dispatcher:
     def __init__(self, engine: Engine) -> None:
-        self.slow: SimpleQueue[tuple[str, str] | None] = SimpleQueue()
+        self.lanes = {lane: SimpleQueue[tuple[str, str] | None]() for lane in _THREADS}
         self._engine = engine
         self._handed_over: set[tuple[str, str]] = set()
 
@@ -121,14 +122,14 @@ class _Dispatcher:
             if stop.is_set():
                 return
             if name not in self._handed_over and (job := engine.store.jobs.get(*name)):
-                if job.kind in _SLOW_KINDS:
+                if job.kind in _LANES:
                     self._handed_over.add(name)
-                    self.slow.put(name)
+                    self.lanes[_LANES[job.kind]].put(name)
                 else:
                     run_job(engine, *name)
 
-    def run_slow(self) -> None:
-        if name := self.slow.get():
+    def run_next(self, lane: str) -> None:
+        if name := self.lanes[lane].get():
             try:
                 run_job(self._engine, *name)
             finally:

@@ -22,6 +22,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._write_lock = threading.Lock()
+        self._truncations = 0
         self._idle: list[sqlite3.Connection] = []
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -67,8 +68,8 @@ class Database:
 
     def truncate_log(self) -> None:
         """Deleted text stays in the write-ahead log until this empties it."""
-        deadline = time.monotonic() + BUSY_SECONDS
-        while not self._checkpoint():
+        deadline, known = time.monotonic() + BUSY_SECONDS, self._truncations
+        while not self._checkpoint(known):
             if time.monotonic() > deadline:
                 raise StorageFailure("A long read keeps the write-ahead log from being emptied.")
             time.sleep(_CHECKPOINT_PAUSE)
@@ -79,14 +80,17 @@ class Database:
                 self._idle.pop().close()
             self._writer.close()
 
-    def _checkpoint(self) -> bool:
+    def _checkpoint(self, known: int) -> bool:
         """It holds up every writer while it waits for readers, such as a backup, so it waits only briefly."""
         with self._write_lock, self.reading() as connection:
+            if self._truncations > known:  # Another thread's came after this one's deletions.
+                return True
             connection.execute(f"PRAGMA busy_timeout = {_CHECKPOINT_MILLISECONDS}")
             try:
                 busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             finally:
                 connection.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+            self._truncations += not busy
         return not busy
 
     def _connect(self) -> sqlite3.Connection:

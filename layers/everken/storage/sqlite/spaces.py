@@ -107,7 +107,7 @@ class SqliteSpaces:
                         "DELETE FROM records WHERE id = ? AND space = ?",
                         [(id, number) for id in ids[start : start + _SCRUB_BATCH]],
                     )
-            while self._drop_earlier_epochs(number, epoch):
+            while epoch and self._drop_earlier_epochs(number, epoch):
                 pass
         self._database.truncate_log()
 
