@@ -8,6 +8,7 @@ import pytest
 from everken.domain.errors import StorageFailure
 from everken.domain.filters import EVERYTHING, Filter
 from everken.domain.space import Space
+from everken.engine import upkeep
 from everken.engine.access import authenticate
 from everken.engine.browse import get_stats
 from everken.engine.candidates import NewMemory
@@ -133,3 +134,18 @@ def test_an_import_stores_again_a_tension_that_a_purge_took(api, backend, call):
     backend.drain()
     assert api.ok("POST", "/v1/import", content=exported) == {"imported": 2, "skipped": 1}
     assert get_stats(backend.new_engine(), call).active_tensions == 1
+
+
+def test_a_space_that_cannot_be_purged_holds_up_no_other(api, backend, monkeypatch):
+    for user in map(api.user, ("kim", "lee")):
+        user.ok("DELETE", f"/v1/memories/{user.remember('I keep bees')['id']}")
+    backend.clock.advance(days=31)
+    tried = []
+
+    def failing(engine, space):
+        tried.append(space)
+        raise StorageFailure("The disk is full.")
+
+    monkeypatch.setattr(upkeep, "purge_forgotten", failing)
+    upkeep.sweep(backend.engine)
+    assert {space.user_id for space in tried if space.tenant_id == api.tenant_id} == {"kim", "lee"}

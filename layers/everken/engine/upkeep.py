@@ -1,11 +1,12 @@
 """The work that keeps stored copies right: late embedding, erasure's clean-up, read counts and expiry."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import takewhile
 
-from everken.domain.errors import Conflict
+from everken.domain.errors import Conflict, describe_failure
 from everken.domain.filters import EVERYTHING
 from everken.domain.jobs import Job
 from everken.domain.outcome import Outcome
@@ -20,6 +21,8 @@ from everken.engine.withdrawal import CANCELLED
 from everken.engine.writing import NoJournal, write
 from everken.ports.store import put_entry
 from everken.search.entry import encode, is_current
+
+log = logging.getLogger(__name__)
 
 EMBEDDER_FACT = "embedder"
 _EMBEDDED_AT_ONCE = 20
@@ -124,12 +127,15 @@ def sweep(engine: Engine) -> None:
     """Drops expired receipts and old jobs, and purges what has been forgotten for 30 days."""
     engine.store.spaces.expire(engine.clock())
     for space, head in every_space(engine):
-        purge_if_due(engine, space, head)
+        if is_purge_due(engine, head):
+            try:
+                purge_forgotten(engine, space)
+            except Exception as error:  # noqa: BLE001  One space must not keep all the later ones waiting.
+                log.error("Space %s could not be purged: %s", space.key, describe_failure(error))
 
 
-def purge_if_due(engine: Engine, space: Space, head: Head) -> None:
-    if head.forgotten_since is not None and head.forgotten_since <= engine.clock() - FORGOTTEN_FOR:
-        purge_forgotten(engine, space)
+def is_purge_due(engine: Engine, head: Head) -> bool:
+    return head.forgotten_since is not None and head.forgotten_since <= engine.clock() - FORGOTTEN_FOR
 
 
 def every_space(engine: Engine, after: tuple[str, str] = ("", "")) -> Iterator[tuple[Space, Head]]:

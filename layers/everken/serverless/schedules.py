@@ -8,7 +8,8 @@ from botocore.config import Config
 
 from everken.domain.errors import StorageFailure
 from everken.domain.tenancy import Fact
-from everken.engine.upkeep import every_space, fold_usage, purge_if_due
+from everken.engine.erase import purge_forgotten
+from everken.engine.upkeep import every_space, fold_usage, is_purge_due
 from everken.ports.store import put_entry
 from everken.serverless import process, queues
 from everken.serverless.gateway_keys import provide_keys
@@ -75,7 +76,10 @@ def _sweep_spaces(here: Process, context: LambdaContext) -> int:
             refused += len(queues.send(here, [Work(queue="reconcile", space_key=at.key) for at, _ in batch]))
             for space, head in batch:
                 tenant_id, key = space.tenant_id, space.key
-                purge_if_due(here.engine, space, head)
+                if is_purge_due(here.engine, head):
+                    # Noted first, so that a space which kills the function is passed over by the next run.
+                    put_entry(directory, Fact(_LAST_SWEPT, f"{tenant_id} {key}"))
+                    purge_forgotten(here.engine, space)
             if context.get_remaining_time_in_millis() < _TIME_FOR_A_BATCH:
                 log.warning("The sweep ran out of time. The next one goes on from here.")
                 break
