@@ -238,6 +238,29 @@ def test_markdown_loses_no_note_to_a_rule_a_quotation_or_a_reference(read):
     assert texts(read("a.md", page)) == notes
 
 
+@pytest.mark.parametrize(
+    ("page", "notes"),
+    [
+        (
+            "| Use | For |\n|-|-|\n| ls | wc | counting |\n| cd | moving |",
+            ["ls | wc | counting", "Use: cd; For: moving"],
+        ),
+        ("<!-- a --> I keep bees <!-- b -->", ["<!-- a --> I keep bees <!-- b -->"]),
+        (
+            "- eggs and\nflour\nI live in Oslo.\nMy dog is Rex.",
+            ["eggs and\nflour", "I live in Oslo.", "My dog is Rex."],
+        ),
+    ],
+)
+def test_loosely_typed_markdown_loses_and_joins_nothing(read, page, notes):
+    assert texts(read("a.md", page)) == notes
+
+
+def test_a_deep_list_does_not_swallow_what_follows(read):
+    page = "".join(f"{'  ' * depth}- level {depth}\n" for depth in range(14)) + "\nI sail.\n"
+    assert texts(read("a.md", page))[1:] == ["I sail."]
+
+
 def test_notes_are_not_asked_for_a_column_of_users(read, capsys):
     read("a.md", "# Home\nI sail.")
     assert not capsys.readouterr().err

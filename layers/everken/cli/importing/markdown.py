@@ -12,7 +12,9 @@ from everken.cli.importing.rows import Record
 
 # Only blocks matter, as a memory is kept as it was typed. `reference` would drop a note such as "[a]: b",
 # and `blockquote` can take quadratic time, so a quotation's marks are taken off first.
-_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "reference", "blockquote"])
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 200})
+_PARSER.enable("table").disable(["inline", "reference", "blockquote"])
+_CELL_WALL = re.compile(r"(?<!\\)\|")
 _QUOTATION = re.compile(r"^>[> ]*", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A--- *\n[\w-]+:(?=\s).*\n(?:.*\n){0,60}?--- *$", re.MULTILINE)
 
@@ -59,17 +61,24 @@ def _blocks(text: str) -> list[_Block]:
 def _notes(block: _Block) -> Iterator[Note]:
     text = "\n".join(["\n".join(block.lines).rstrip(), *block.code]).strip()
     if block.node.type == "table":
-        yield from _rows(block.node, block.line)
-    elif block.code or block.node.type == "list_item":
+        yield from _rows(block)
+    elif block.code:
         yield Note(block.line, without_bullet(text))
-    elif not (text.startswith("<!--") and text.endswith("-->")):
+    elif block.node.type == "list_item":
+        # To Markdown, a sentence straight under an item is part of it. To its writer it is the next note.
+        end = next((at for at, line in enumerate(block.lines) if line[:1].isupper()), len(block.lines))
+        yield Note(block.line, without_bullet("\n".join(block.lines[:end]).strip()))
+        yield from notes_in(enumerate(block.lines[end:], block.line + end))
+    elif not (text.startswith("<!--") and text.endswith("-->") and text.count("-->") == 1):
         yield from notes_in(enumerate(block.lines, block.line), wraps_freely=True)
 
 
-def _rows(table: SyntaxTreeNode, at: int) -> Iterator[Note]:
-    """Each as "Host: s1; Port: 80"."""
-    found = (node for node in table.walk() if node.type == "tr")
+def _rows(table: _Block) -> Iterator[Note]:
+    """Each as "Host: s1; Port: 80", or as it was typed if it has more cells than the header."""
+    found = (node for node in table.node.walk() if node.type == "tr")
     names, *rows = ([cell.children[0].content for cell in row.children] for row in found)
-    for line, cells in enumerate(rows, at + 2):
-        pairs = zip(names, cells, strict=True)
-        yield Note(line, "; ".join(f"{name}: {it}" if name else it for name, it in pairs if it))
+    for at, cells in enumerate(rows, 2):
+        typed = table.lines[at].strip().removeprefix("|")
+        pairs = (f"{name}: {it}" if name else it for name, it in zip(names, cells, strict=True) if it)
+        has_more = any(cell.strip() for cell in _CELL_WALL.split(typed)[len(names) :])
+        yield Note(table.line + at, typed.strip("| ") if has_more else "; ".join(pairs))
