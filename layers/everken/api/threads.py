@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from contextvars import ContextVar
-from functools import cache
+from functools import lru_cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -35,6 +35,6 @@ async def run_blocking(work: Callable[..., T], *arguments: object) -> T:
         return await loop.run_in_executor(_POOL, work, *arguments)
 
 
-@cache
+@lru_cache(maxsize=8)
 def _turns_on(loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
     return asyncio.Semaphore(_AT_ONCE)

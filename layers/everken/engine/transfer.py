@@ -94,7 +94,7 @@ def _accept(current: Operation, item: Item, path: str) -> Item:
                 ("strategies", item.strategies),
             )
         )
-        domain = current.redacted(item.domain)
+        domain = current.redacted_label(item.domain)
         return Competence(competence_id(domain), domain, item.reliability, item.samples, patterns, strategies)
     if isinstance(item, Tension):
         first, second = (

@@ -68,7 +68,7 @@ def encode(memory: Memory, embedder: Embedder | None) -> bytes:
     codes = np.zeros((len(parts), 0), np.int8)
     if embedder is not None:
         codes, table["scale"] = quantise(embedder.embed(parts))
-    model = _fingerprint(embedder.name) if embedder is not None else 0
+    model = mark_of(embedder.name) if embedder is not None else 0
     counts = _COUNTS.pack(FORMAT, model, codes.shape[1], len(parts), len(postings))
     packed = np.array(postings, "<u8")
     return b"".join((counts, memory_cues(text), table.tobytes(), packed.tobytes(), codes.tobytes()))
@@ -80,12 +80,12 @@ def is_readable(entry: bytes) -> bool:
 
 def is_current(entry: bytes, model: str) -> bool:
     """Whether it is in today's format and has vectors of that embedder."""
-    return is_readable(entry) and _model_of(entry) == _fingerprint(model)
+    return is_readable(entry) and _model_of(entry) == mark_of(model)
 
 
 def mark_of(model: str) -> int:
     """The number by which entries name an embedder."""
-    return _fingerprint(model)
+    return crc32(model.encode()) or 1
 
 
 def model_mark(entry: bytes) -> int:
@@ -132,7 +132,7 @@ def unpack(entries: Sequence[bytes], model: str, width: int) -> Entries:
     """Reads readable entries in bulk. A `width` of 0 takes that of the first vectors of `model`."""
     headers = np.frombuffer(b"".join([entry[: _HEADER.itemsize] for entry in entries]), _HEADER)
     counts, posting_counts = headers["passages"].astype(np.intp), headers["postings"].astype(np.intp)
-    embedded = headers["model"] == _fingerprint(model)
+    embedded = headers["model"] == mark_of(model)
     width = width or int(headers["width"][embedded.argmax()] * embedded.any())
     embedded &= headers["width"] == width
     table_ends = _HEADER.itemsize + counts * _PASSAGE.itemsize
@@ -155,10 +155,6 @@ def _spoken(memory: Memory) -> str:
     """The content without a leading "speaker:" label, which would pull a speaker's vectors together."""
     label = f"{memory.speaker}:"
     return (memory.speaker and memory.content.removeprefix(label).strip()) or memory.content
-
-
-def _fingerprint(model: str) -> int:
-    return crc32(model.encode()) or 1
 
 
 def _model_of(entry: bytes) -> int:

@@ -11,7 +11,7 @@ from everken.ports.models import Vectors
 from everken.search.cues import MEMORY_CUES, ROLES
 from everken.search.entry import Entries, direction, encode, is_current, is_readable, unpack
 from everken.search.growing import Growing
-from everken.search.keywords import WORD
+from everken.search.keywords import KIND, WORD
 from everken.search.meaning import PassageVectors
 from everken.search.postings import Postings, keys_of, posting
 
@@ -148,7 +148,7 @@ class SearchIndex:
 
     def _shared_rarity(self, entry: bytes, visible: Mask) -> Vectors:
         keys = keys_of(unpack([entry], self.model, 0).postings)
-        places, passages, _ = self.postings.find(keys[keys & 3 == WORD])
+        places, passages, _ = self.postings.find(keys[keys & KIND == WORD])
         slots = self.owner.values[passages]
         seen = visible[slots]
         places, slots = places[seen], slots[seen]

@@ -8,6 +8,8 @@ from everken.language.tokens import identifiers, ideographs, terms
 
 WORD, PHRASE, PART, IDENTIFIER = range(4)
 """A key's two low bits: a stem, two stems in a row, a stem's opening or an ideograph, a whole identifier."""
+KIND = 3
+"""Masks those bits."""
 
 _OPENING = 4
 
@@ -25,7 +27,7 @@ def keywords(text: str) -> Keywords:
     phrases = [f"{first} {second}" for first, second in pairwise(stems)]
     parts = [stem[:_OPENING] for stem in stems if len(stem) >= _OPENING] + ideographs(text)
     keys = [
-        crc32(term.encode()) & ~3 | kind
+        crc32(term.encode()) & ~KIND | kind
         for kind, found in ((WORD, stems), (PHRASE, phrases), (PART, parts), (IDENTIFIER, identifiers(text)))
         for term in found
     ]

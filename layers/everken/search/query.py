@@ -11,7 +11,7 @@ from everken.language.dates import find_dates
 from everken.language.tokens import STOP_WORDS, fold, terms, words
 from everken.ports.models import Embedder, Vectors
 from everken.search.cues import FRAMING, ROLES, query_cues
-from everken.search.keywords import WORD, keywords
+from everken.search.keywords import KIND, WORD, keywords
 
 _MAX_DATES = 8
 # Of a long query the embedder reads the opening and the end, which is where a question stands.
@@ -22,7 +22,6 @@ _WORD = re.compile(r"(\w+)(['’]s\b)?")
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    text: str
     vector: Vectors
     keys: NDArray[np.uint64]
     """Distinct keyword keys."""
@@ -49,10 +48,9 @@ def read_query(text: str, embedder: Embedder, *, now: int, timezone: str, speake
     topic = _WORD.sub(lambda word: "" if word[1].lower() in FRAMING else word[0], text)
     keys = keywords(topic).keys
     return Query(
-        text=text,
         vector=embedder.embed([_as_spoken(_abridged(text), named)])[0],
         keys=np.array(list(dict.fromkeys(keys or keywords(text).keys)), np.uint64),
-        names=frozenset(key for key in keywords(" ".join(_NAME.findall(text))).keys if key & 3 == WORD),
+        names=frozenset(key for key in keywords(" ".join(_NAME.findall(text))).keys if key & KIND == WORD),
         has_topic=bool(keys),
         speakers=named,
         dates=tuple((span.start, span.end) for span in dates),

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from everken.ports.models import Vectors
 from everken.search.index import Mask, SearchIndex, Slots
-from everken.search.keywords import WORD
+from everken.search.keywords import KIND, WORD
 from everken.search.query import Query
 
 Scope = tuple[SearchIndex, Mask]
@@ -120,7 +120,7 @@ def scan(query: Query, scopes: Sequence[Scope]) -> tuple[list[Scan], Corpus] | N
 def _rarest(keys: NDArray[np.uint64], holders: Slots) -> Mask:
     """Keys that match something come first, and of those the words."""
     kept = np.zeros(len(keys), np.bool_)
-    kept[np.lexsort((holders, keys & 3 != WORD, holders == 0))[:MAX_KEYS]] = True
+    kept[np.lexsort((holders, keys & KIND != WORD, holders == 0))[:MAX_KEYS]] = True
     return kept
 
 
@@ -134,7 +134,7 @@ def _describe(scans: list[Scan], keys: NDArray[np.uint64], holders: Floats) -> C
     mean = (float(cosines.sum()) + _PRIOR_ROWS * _PRIOR_MEAN) / count
     square = (float(cosines @ cosines) + _PRIOR_ROWS * (_PRIOR_MEAN**2 + _PRIOR_SPREAD**2)) / count
     rarity = np.log((passages + _PRIOR_ROWS + 1) / (holders + 0.5))
-    weights = _KINDS[keys & 3] * rarity[:, None]
+    weights = _KINDS[keys & KIND] * rarity[:, None]
     weights /= weights.sum(axis=0) + 1e-9
     spread = max(square - mean**2, 1e-4) ** 0.5
     return Corpus(size, passages, length / size, length / passages, mean, spread, keys, weights, holders)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from everken.domain.limits import DAY
 from everken.search.cues import ASSISTANT_ROLES, USER_ROLES
 from everken.search.index import Mask, SearchIndex, Slots, highest
 from everken.search.query import Query
 from everken.search.scan import Corpus, Floats, Scan
 
 SHORTLIST = 100
-DAY = 86_400_000
 
 # The rough score counts in standard deviations of the cosine. It only has to keep the evidence listed.
 _KEYWORDS = 6.0

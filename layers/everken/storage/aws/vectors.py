@@ -15,7 +15,7 @@ from everken.domain.space import Indexed, digest
 from everken.ports.vectors import FACT, Probe
 from everken.search import entry
 from everken.search.columns import labels_of
-from everken.search.keywords import PHRASE
+from everken.search.keywords import KIND, PHRASE
 from everken.storage.aws.service import Absent, Service, Unmet, batches
 
 Place = tuple[str, int, int]
@@ -149,4 +149,4 @@ def _vectors_of(space_key: str, epoch: int, record: Indexed) -> Iterator[dict[st
 
 def _text(terms: Sequence[int], most: int) -> str:
     """A word for each term. It ends in a digit, which no stemmer touches."""
-    return " ".join([f"{term:08x}0" for term in terms if term & 3 != PHRASE][:most])
+    return " ".join([f"{term:08x}0" for term in terms if term & KIND != PHRASE][:most])

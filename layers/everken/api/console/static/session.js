@@ -25,3 +25,8 @@ export function usesKey() {
 export function restart(notice) {
   dispatchEvent(new CustomEvent("restart", { detail: notice }));
 }
+
+export function leave() {
+  signOut();
+  restart();
+}

@@ -2,7 +2,7 @@
 
 import { fill, h, svg } from "./dom.js";
 import { field, select } from "./forms.js";
-import { restart, session, signOut, update } from "./session.js";
+import { leave, restart, session, update } from "./session.js";
 import { jobs } from "./views/jobs.js";
 import { keys } from "./views/keys.js";
 import { memories } from "./views/memories.js";
@@ -79,10 +79,6 @@ function markCurrent(nav, name) {
 }
 
 function footer(account) {
-  function leave() {
-    signOut();
-    restart();
-  }
   return h("footer", tenant(account), h("button.quiet", { onclick: leave }, "Sign out"));
 }
 

@@ -4,7 +4,7 @@ import { get } from "../api.js";
 import { fill, h } from "../dom.js";
 import { field, form, input } from "../forms.js";
 import { leaveForProvider } from "../oidc.js";
-import { restart, signIn, signOut } from "../session.js";
+import { leave, restart, signIn } from "../session.js";
 import { action, problem } from "../states.js";
 
 export function brand() {
@@ -31,10 +31,6 @@ export function signInPage(notice) {
 }
 
 export function unreachablePage(error) {
-  function leave() {
-    signOut();
-    restart();
-  }
   const retry = action("Try again", () => restart(), { class: "primary" });
   return gate("The console did not open", problem(error), h("div.actions", retry, action("Sign out", leave)));
 }
