@@ -335,3 +335,16 @@ def test_a_fact_that_contradicts_several_unlike_ones_is_no_list(api):
     for fact in ("I have a dog called Rex", "My cat is called Miso", "Our rabbit is called Clover"):
         api.remember(fact)
     assert len(api.write("I don't have any pets")["tensions"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I sold Tesla shares", "I sold shares to Tesla"),
+        ("I bought Acme shares", "I bought shares for Acme"),
+        ("The bus leaves at quarter to one am", "The bus leaves at 12:45pm"),
+        ("Jo is one of my s", "Jo is my friend"),
+    ],
+)
+def test_what_only_looks_like_a_rephrasing_is_not_folded(old, new):
+    assert compare(old, new, 0.95).relation != "restates"

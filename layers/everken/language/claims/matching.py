@@ -96,7 +96,7 @@ def _is_compounded(modifier: Term, compound: Claim, linked: Term, loose: Claim) 
     heads = {t.key for t in phrase[phrase.index(modifier) + 1 :]}
     heads |= {t.key for t in compound.content if t.owner == phrase[-1].key}
     at = loose.content.index(loose.phrase(linked)[0])
-    if not at or linked.link not in _MODIFYING:
+    if not at or linked.link not in _MODIFYING or (loose.main.verb, linked.link) in lexicon.frames("giving"):
         return False
     # "The deadline for the essay" names an attribute of the other claim's subject.
     head = loose.content[at - 1]
@@ -118,8 +118,9 @@ def _is_state(term: Term, claim: Claim, twin: Term, other: Claim) -> bool:
 
 
 def _is_recipient(term: Term, claim: Claim, twin: Term) -> bool:
-    """Whether "gave Mia the keys" stands for "gave the keys to Mia"."""
-    named = term.kind == "name" and not term.link and term is not claim.content[-1]
+    """Whether "gave Mia the keys" stands for "gave the keys to Mia". Not so "sold Acme shares"."""
+    gifts = claim.content[claim.content.index(term) + 1 :]
+    named = term.kind == "name" and not term.link and any(it.article or it.owner for it in gifts[:1])
     return named and (claim.main.verb, twin.link) in lexicon.frames("giving")
 
 

@@ -77,10 +77,12 @@ def _clock(words: list[Word], start: int) -> Quantity | None:
     if not (after in ("am", "pm") or offset or ":" in text or (timed and ended and not clock[2])):
         return None
     half = (after,) if after in ("am", "pm") else tuple(word.text for word in words[end : end + 3])
+    hour_before = hour - 1 or 12
     if half in _HALVES_OF_THE_DAY and (hour < 12 or len(half) == 1):
         hour, end = hour % 12 + _HALVES_OF_THE_DAY[half], end + len(half)
+        hour_before = (hour - 1) % 24
     minutes = f"{offset % 60}" if offset else clock[2] or "00"
-    return Quantity(f"{(hour - 1 or 12) if offset < 0 else hour}:{minutes}", "clock", end - start)
+    return Quantity(f"{hour_before if offset < 0 else hour}:{minutes}", "clock", end - start)
 
 
 def _is_month(words: list[Word], at: int) -> bool:

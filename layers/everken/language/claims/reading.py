@@ -8,10 +8,10 @@ from itertools import pairwise
 
 from everken.language.claims import lexicon
 from everken.language.claims.clauses import Clause, read_clauses
+from everken.language.claims.rephrasing import turned_plain
 from everken.language.claims.series import items_named
 from everken.language.claims.spelling import canonical
 from everken.language.claims.terms import Term
-from everken.language.claims.turns import turned_plain
 from everken.language.claims.words import is_english, rewrite_words, split_words
 
 # Past these a text is a passage with many claims, which is only ever folded when equal.

@@ -77,7 +77,7 @@ def _as_member(words: list[Word]) -> list[Word]:
         or texts[1:4] not in (["one", "of", "my"], ["one", "of", "our"])
     ):
         return words
-    if not texts[4].endswith("s") or texts[4].startswith("fav"):
+    if len(texts[4]) < 3 or not texts[4].endswith("s") or texts[4].startswith("fav"):
         return words
     return [*words[:-4], words[-2], read_word(words[-1].typed[:-1])]
 
