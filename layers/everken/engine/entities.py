@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, starmap
 
 from everken.domain import limits
 from everken.domain.errors import NotFound
@@ -37,9 +37,10 @@ def list_entities(
         limits.check_range("limit", limit, 1, limits.PAGE)
         start = read_cursor(cursor)[1] if cursor else 0
         with engine.spaces.open(own_space(call, reading=True)) as view:
-            entities = _counted(view.every(LIVE, current.now))
+            counts = _counted(view.every(LIVE, current.now))
         end = start + limit
-        return entities[start:end], cursor_at("", end) if end < len(entities) else None
+        page = list(starmap(Entity, counts.most_common(end)[start:]))
+        return page, cursor_at("", end) if end < len(counts) else None
 
 
 def get_entity(engine: Engine, call: Call, name: str) -> Profile:
@@ -48,7 +49,7 @@ def get_entity(engine: Engine, call: Call, name: str) -> Profile:
         engine.spaces.open(own_space(call, reading=True)) as view,
     ):
         memories = list(view.every(Filter(entities=(name,)), current.now))
-        entities = {entity.name.casefold(): entity for entity in _counted(memories)}
+        entities = {each.casefold(): Entity(each, count) for each, count in _counted(memories).most_common()}
         if not memories:
             raise NotFound("entity", name)
         latest = (view.show(memory, current.now) for memory in islice(reversed(memories), limits.PAGE))
@@ -57,9 +58,7 @@ def get_entity(engine: Engine, call: Call, name: str) -> Profile:
         )
 
 
-def _counted(memories: Iterable[Memory]) -> list[Entity]:
+def _counted(memories: Iterable[Memory]) -> Counter[str]:
+    """Each under its first spelling."""
     spellings: dict[str, str] = {}
-    counts = Counter(
-        spellings.setdefault(name.casefold(), name) for each in memories for name in each.entities
-    )
-    return [Entity(name, count) for name, count in counts.most_common()]
+    return Counter(spellings.setdefault(name.casefold(), name) for each in memories for name in each.entities)
