@@ -133,11 +133,14 @@ def test_sweeps_that_run_out_of_time_reach_every_space_in_turn(api, backend, sou
 def test_a_space_that_fails_the_sweep_holds_up_no_other(api, backend, sources):
     for user in ("kim", "lee"):
         api.user(user).remember("I keep bees")
-    with mock.patch.object(schedules, "is_purge_due", side_effect=KeyError) as purge:
+    with (
+        mock.patch.object(schedules, "is_purge_due", return_value=True),
+        mock.patch.object(schedules, "purge_forgotten", side_effect=KeyError) as purge,
+    ):
         for _ in range(2):
             with pytest.raises(FunctionFailed):
                 backend.functions.invoke("Sweep", {})
-    assert len({call.args[1] for call in purge.call_args_list}) == 2
+    assert len({call.args[1].key for call in purge.call_args_list}) == 2
 
 
 def test_a_deleted_tenant_leaves_no_vector_index(api, backend, sources):
