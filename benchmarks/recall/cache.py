@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from everken.ports.models import Vectors
-from everken.providers.onnx import OnnxEmbedder
+from everken.ports.models import Reading
+from everken.providers.onnx import WIDTH, OnnxEmbedder
 
 DEFAULT_PATH = Path.home() / ".cache" / "everken" / "benchmark-vectors.sqlite"
 
@@ -20,20 +20,24 @@ class CachedEmbedder:
         self._db = sqlite3.connect(path, isolation_level=None, timeout=60)
         self._db.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
-            "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)"
+            "CREATE TABLE IF NOT EXISTS readings (key BLOB PRIMARY KEY, words TEXT, vectors BLOB)"
         )
 
     @property
     def name(self) -> str:
         return self._embedder.name
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        return np.stack([self._vector(text) for text in texts])
+    def embed(self, texts: Sequence[str]) -> list[Reading]:
+        return [self._reading(text) for text in texts]
 
-    def _vector(self, text: str) -> Vectors:
+    def _reading(self, text: str) -> Reading:
         key = hashlib.sha256(f"{self.name}\n{text}".encode()).digest()
-        if found := self._db.execute("SELECT vector FROM vectors WHERE key = ?", (key,)).fetchone():
-            return np.frombuffer(found[0], np.float32)
-        vector: Vectors = self._embedder.embed([text])[0]
-        self._db.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", (key, vector.tobytes()))
-        return vector
+        if found := self._db.execute("SELECT words, vectors FROM readings WHERE key = ?", (key,)).fetchone():
+            vectors = np.frombuffer(found[1], np.float32).reshape(-1, WIDTH)
+            return Reading(vectors[0], found[0].split(), vectors[1:])
+        [reading] = self._embedder.embed([text])
+        packed = reading.vector.tobytes() + reading.word_vectors.tobytes()
+        self._db.execute(
+            "INSERT OR IGNORE INTO readings VALUES (?, ?, ?)", (key, " ".join(reading.words), packed)
+        )
+        return reading

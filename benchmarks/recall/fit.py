@@ -3,7 +3,7 @@
 import argparse
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -55,10 +55,11 @@ def index_of(space: Space, embedder: Embedder) -> SearchIndex:
     return index
 
 
-def examples(space: Space, embedder: Embedder) -> Iterator[Example]:
+def examples(space: Space, embedder: Embedder, *, senses: bool) -> Iterator[Example]:
     index = index_of(space, embedder)
     for question in space.questions:
         query = read_query(question.text, embedder, now=NOW, timezone="UTC", speakers=index.speakers)
+        query = query if senses else replace(query, senses={})
         scanned = scan(query, [(index, np.ones(len(index), np.bool_))])
         assert scanned is not None
         scans, corpus = scanned
@@ -81,7 +82,9 @@ def examples(space: Space, embedder: Embedder) -> Iterator[Example]:
 def weighted_examples(lessons: Sequence[Lesson], embedder: Embedder) -> list[tuple[Example, float]]:
     weighted = []
     for lesson in lessons:
-        found = [example for space in lesson.spaces for example in examples(space, embedder)]
+        found = [
+            example for space in lesson.spaces for example in examples(space, embedder, senses=lesson.senses)
+        ]
         print(f"{lesson.name}: {len(found)} questions")
         share = lesson.weight / len(found)
         weighted += [(each, share * (lesson.caution if each.answerable else 1)) for each in found]

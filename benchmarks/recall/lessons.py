@@ -31,12 +31,12 @@ class Lesson:
     spaces: Sequence[Space]
     caution: float = 1
     """How many times as much a question counts if it has evidence."""
+    senses: bool = True
+    """False stands for an embedder that tells nothing of single words."""
 
 
 def ranking_lessons(data: Path) -> list[Lesson]:
-    chats, transcripts, preferences = locomo(data, "fit"), beam(data, "fit"), prefeval(data, "fit")
-    short = facts("fit")
-    paragraphs = [space for language in XQUAD_LANGUAGES for space in xquad(data, "fit", language)]
+    chats, transcripts, preferences, short, paragraphs = _fitting_parts(data)
     mixed = [_joined(space, other) for space, other in zip(short, cycle((chats[0], transcripts[0])))]
     return [
         Lesson("chats", 0.42, chats),
@@ -49,15 +49,14 @@ def ranking_lessons(data: Path) -> list[Lesson]:
             "facts in one session", 0.04, [_labelled(space, "user", "log") for space in short + preferences]
         ),
         Lesson("facts among messages", 0.03, mixed),
+        Lesson("without senses", 0.06, chats + transcripts + short + preferences, senses=False),
         Lesson("lookups", 0.05, [_lookups(space) for space in chats + transcripts + short]),
     ]
 
 
 def floor_lessons(data: Path) -> list[Lesson]:
     """Questions with and without evidence. To hide a memory is far worse than to show a useless one."""
-    chats, transcripts, preferences = locomo(data, "fit"), beam(data, "fit"), prefeval(data, "fit")
-    short = facts("fit")
-    paragraphs = [space for language in XQUAD_LANGUAGES for space in xquad(data, "fit", language)]
+    chats, transcripts, preferences, short, paragraphs = _fitting_parts(data)
     trivia = [question for space in paragraphs for question in space.questions]
     samples = [(space, part) for space in short for part in few_facts(space, (1, 1, 2, 3, 5, 8, 15) * 6)]
     few = [part for _, part in samples]
@@ -69,11 +68,12 @@ def floor_lessons(data: Path) -> list[Lesson]:
         Lesson("preferences", 4, preferences),
         Lesson("paragraphs", 24, paragraphs),
         Lesson("facts", 6, short, caution=2.3),
-        Lesson("a few facts", 6, few, caution=1.5),
+        Lesson("a few facts", 6, few, caution=1.9),
         Lesson("forgotten facts", 1.3, [asked_elsewhere(*sample) for sample in samples]),
         Lesson("chats without labels", 2, [_labelled(space, None, None) for space in chats]),
         Lesson("chats asked without names", 3, [_nameless(space) for space in chats]),
         Lesson("facts in one session", 2, [_labelled(space, "user", "log") for space in small], caution=2),
+        Lesson("without senses", 3, chats[:1] + small, caution=2, senses=False),
         Lesson("trivia in chats", 3, [_off_topic(space, english[at::5]) for at, space in enumerate(chats)]),
         Lesson(
             "trivia elsewhere",
@@ -84,6 +84,11 @@ def floor_lessons(data: Path) -> list[Lesson]:
         Lesson("trivia without labels", 0.5, [_off_topic(_labelled(chats[1], None, None), english[::3])]),
         Lesson("other articles", 0.1, [_without_evidence(paragraphs[0])]),
     ]
+
+
+def _fitting_parts(data: Path) -> tuple[list[Space], ...]:
+    paragraphs = [space for language in XQUAD_LANGUAGES for space in xquad(data, "fit", language)]
+    return locomo(data, "fit"), beam(data, "fit"), prefeval(data, "fit"), facts("fit"), paragraphs
 
 
 def _labelled(space: Space, speaker: str | None, session: str | None) -> Space:

@@ -30,7 +30,7 @@ class Settings:
     steps: int = 900
     batch: int = 32
     rate: float = 0.01
-    decay: float = 0.015
+    decay: float = 0.01
     linear_decay: float = 0.01
     dropout: float = 0.15
     """The share of signals hidden from each list, so that the mix does not lean on a few."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.recall.datasets import Item, Space
 from everken.language.tokens import terms
-from everken.ports.models import Embedder
+from everken.ports.models import Embedder, vectors_of
 
 Retriever = Callable[[Space, int], list[list[int]]]
 
@@ -43,8 +43,8 @@ def dense(embedder: Embedder) -> Retriever:
     """Cosine with one vector for each item."""
 
     def retrieve(space: Space, limit: int) -> list[list[int]]:
-        items = embedder.embed([item.content for item in space.items])
-        questions = embedder.embed([question.text for question in space.questions])
+        items = vectors_of(embedder.embed([item.content for item in space.items]))
+        questions = vectors_of(embedder.embed([question.text for question in space.questions]))
         results: list[list[int]] = np.argsort(-questions @ items.T, axis=1)[:, :limit].tolist()
         return results
 

@@ -6,6 +6,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
+from everken.ports.models import vectors_of
 from everken.providers.onnx import OnnxEmbedder
 
 SETS = Path(__file__).parent.parent / "sets"
@@ -56,5 +57,5 @@ def paws_pairs(data: Path) -> tuple[list[Pair], list[Pair]]:
 
 def similarities(pairs: Sequence[Pair]) -> list[float]:
     texts = list({text for pair in pairs for text in pair[1:]})
-    vectors = dict(zip(texts, OnnxEmbedder().embed(texts), strict=True))
+    vectors = dict(zip(texts, vectors_of(OnnxEmbedder().embed(texts)), strict=True))
     return [float(vectors[pair.first] @ vectors[pair.second]) for pair in pairs]

@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.truth.pair_sets import read_pairs
 from everken.language.claims import announces_change, canonical, claim_keys, compare, question
+from everken.ports.models import vectors_of
 
 KEPT_APART = ("compatible", "undecided")
 RIGHT = {"conflict": ("conflicts",), "compatible": KEPT_APART, "duplicate": ("restates",)}
@@ -18,7 +19,7 @@ def displaces(comparison):
 @pytest.fixture
 def judge(embedder):
     def judged(old, new):
-        first, second = embedder.embed([old, new])
+        first, second = vectors_of(embedder.embed([old, new]))
         return compare(old, new, float(first @ second))
 
     return judged

@@ -7,6 +7,8 @@ from collections import deque
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 
+from everken.ports.models import vectors_of
+
 SILENCE = object()
 
 
@@ -64,6 +66,6 @@ class Scripted:
         if path != "/v1/embeddings":
             return status(500)
         # Another model's space: the same meaning, at another width and length, and out of order.
-        vectors = self._embedder.embed(body["input"])[:, :256] * 3
+        vectors = vectors_of(self._embedder.embed(body["input"]))[:, :256] * 3
         rows = [{"index": at, "embedding": row.tolist()} for at, row in enumerate(vectors)]
         return JSONResponse({"data": rows[::-1]})

@@ -11,6 +11,7 @@ from everken import Client
 from everken.cli.main import app
 from everken.client.errors import ServerError
 from everken.domain.errors import ModelFailure
+from everken.ports.models import vectors_of
 from everken.providers.endpoint import Endpoint
 from everken.providers.remote_embedder import BATCH, RemoteEmbedder
 from tests.models.scripted import status
@@ -37,7 +38,7 @@ def found_by_meaning():
 
 
 def test_vectors_are_unit_and_in_the_order_of_the_texts(remote, model):
-    vectors = remote.embed([CAR, *["I keep bees"] * BATCH, CAR])
+    vectors = vectors_of(remote.embed([CAR, *["I keep bees"] * BATCH, CAR]))
     assert [len(body["input"]) for body in model.bodies] == [BATCH, 2]
     assert np.allclose(np.linalg.norm(vectors, axis=1), 1)
     assert vectors[0] @ vectors[-1] > 0.99 > vectors[0] @ vectors[1]

@@ -7,7 +7,7 @@ from everken.search.entry import FORMAT, encode, is_current, is_readable, simila
 def test_stored_vectors_are_close_to_the_embedders(memory, embedder):
     text = "The greenhouse needs new glass"
     [stored] = vectors(encode(memory(text), embedder))
-    assert stored @ embedder.embed([text])[0] > 0.999
+    assert stored @ embedder.embed([text])[0].vector > 0.999
     assert np.linalg.norm(stored) == pytest.approx(1, abs=1e-5)
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from benchmarks.recall import datasets
+from everken.ports.models import Reading, vectors_of
 
 UNRELATED = [
     "Who discovered penicillin?",
@@ -71,8 +72,8 @@ class Narrow:
         self.embedder = embedder
 
     def embed(self, texts):
-        vectors = self.embedder.embed(texts)[:, :256]
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        vectors = vectors_of(self.embedder.embed(texts))[:, :256]
+        return [Reading(vector / np.linalg.norm(vector)) for vector in vectors]
 
 
 def test_the_floor_works_with_an_embedder_that_it_was_not_fitted_for(shelf, everyday, embedder):

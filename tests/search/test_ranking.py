@@ -1,12 +1,10 @@
 from datetime import UTC, datetime
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from everken.search.mix import fitted, input_names
-from everken.search.places import place_in_group
 from everken.search.ranking import fuse, rank
 from everken.search.scan import scan
 from everken.search.shortlist import shortlists
@@ -166,9 +164,3 @@ def test_any_query_gives_falling_scores_between_0_and_1(facts, text, times):
 def test_the_question_at_the_end_of_a_long_query_is_understood(facts):
     preamble = "Well, so, as I was about to ask you before, and then did not. " * 150
     assert facts.hits(preamble + "Which musical instrument am I learning?", floor=False)[0].row == 5
-
-
-def test_places_count_within_each_group_and_equals_share_one():
-    worth = place_in_group(np.array([0.9, 0.2, 0.9, 0.1, 0.0]), np.array([0, 0, 0, 1, 1])).tolist()
-    assert worth[0] == worth[2] == worth[3] == 1
-    assert 1 > worth[1] > worth[4] == 0

@@ -14,7 +14,7 @@ from everken.domain.jobs import LEASE, Job
 from everken.engine.core import Engine
 from everken.engine.jobs import run_job
 from everken.engine.upkeep import fold_usage, sweep
-from everken.ports.models import Embedder, Vectors
+from everken.ports.models import Embedder, Reading
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +90,7 @@ class _Haltable:
     def name(self) -> str:
         return self._embedder.name
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
+    def embed(self, texts: Sequence[str]) -> list[Reading]:
         with self._changed:
             if self._is_halted:
                 raise SystemExit  # Ends the thread quietly. Its job is taken up at the next start.

@@ -3,6 +3,7 @@
 import re
 import threading
 import tomllib
+from collections.abc import Iterable
 from importlib.resources import files
 
 import Stemmer
@@ -50,9 +51,14 @@ def terms(text: str) -> list[str]:
         if not word.isascii() and _UNSPACED_RUN.match(word):
             found += [word[at : at + 2] for at in range(max(1, len(word) - 1))]
         elif word not in STOP_WORDS:
-            found.append(_BASE_FORMS.get(word, word))
-    stems: list[str] = _stemmer().stemWords(found)
-    return stems
+            found.append(word)
+    return stems(found)
+
+
+def stems(folded: Iterable[str]) -> list[str]:
+    """One for each word."""
+    found: list[str] = _stemmer().stemWords([_BASE_FORMS.get(word, word) for word in folded])
+    return found
 
 
 def identifiers(text: str) -> list[str]:

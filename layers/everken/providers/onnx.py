@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from everken.domain.errors import ModelFailure
-from everken.ports.models import Vectors
+from everken.ports.models import Reading, Vectors
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILE = "onnx/model_quantized.onnx"
@@ -56,14 +56,11 @@ class OnnxEmbedder:
     def name(self) -> str:
         return REPOSITORY
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
+    def embed(self, texts: Sequence[str]) -> list[Reading]:
         model = self._model or self._load()
-        vectors = np.empty((len(texts), WIDTH), np.float32)
         # One text a run: the model quantises activations over a whole batch, so batching would
         # make a vector depend on its companions.
-        for row, text in enumerate(texts):
-            vectors[row] = model.embed(text)
-        return vectors
+        return [model.read(text) for text in texts]
 
     def _load(self) -> "_Model":
         with self._loading:
@@ -83,17 +80,32 @@ class _Model:
         except Exception as error:  # onnxruntime's errors share no base class.
             raise ModelFailure(f"Could not load the embedding model in {folder}: {error}") from error
 
-    def embed(self, text: str) -> Vectors:
+    def read(self, text: str) -> Reading:
         text = _MARK_RUN.sub(r"\1 ", text)
         # The tokenizer refuses lone surrogates, which JSON can carry.
-        ids = np.array([self._tokenizer.encode(text.encode(errors="replace").decode()).ids], np.int64)
+        tokens = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
+        ids = np.array([tokens], np.int64)
         zeros = np.zeros(ids.shape, np.int64)
         inputs = {"input_ids": ids, "attention_mask": zeros + 1, "token_type_ids": zeros}
-        pooled: Vectors = self._session.run(None, inputs)[0][0].sum(axis=0)
-        if unknown := np.count_nonzero(ids == _UNKNOWN_TOKEN):
+        states: Vectors = self._session.run(None, inputs)[0][0]
+        vector = _unit(states.sum(axis=0))
+        if unknown := tokens.count(_UNKNOWN_TOKEN):
             share = unknown / (ids.size - _MARKERS)
-            return _unit(_unit(pooled) * (1 - share) ** 0.5 + _spelling(text) * share**0.5)
-        return _unit(pooled)
+            vector = _unit(vector * (1 - share) ** 0.5 + _spelling(text) * share**0.5)
+        return Reading(vector, *self._words(tokens, states))
+
+    def _words(self, tokens: list[int], states: Vectors) -> tuple[list[str], Vectors]:
+        """A word that the tokenizer cut into pieces has the sum of their vectors."""
+        words: list[str] = []
+        starts: list[int] = []
+        for place, piece in enumerate(map(self._tokenizer.id_to_token, tokens)):
+            if piece.isalnum():
+                words.append(piece)
+                starts.append(place)
+            elif piece.startswith("##") and words:
+                words[-1] += piece[2:]
+                states[starts[-1]] += states[place]
+        return words, states.take(starts, axis=0)
 
 
 def _spelling(text: str) -> Vectors:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, FiniteFloat
 
 from everken.domain.errors import ModelFailure
 from everken.language.secrets import redact
-from everken.ports.models import Vectors
+from everken.ports.models import Reading, Vectors
 from everken.providers.endpoint import Endpoint
 
 BATCH = 32
@@ -37,10 +37,11 @@ class RemoteEmbedder:
         """Without the URL, so that a server can move. The prefix sets it apart from the local model."""
         return f"remote:{self._model}"
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
+    def embed(self, texts: Sequence[str]) -> list[Reading]:
+        """An endpoint tells nothing of single words."""
         sent = [_sendable(text) for text in texts]
         batches = [self._fetch(sent[start : start + BATCH]) for start in range(0, len(sent), BATCH)]
-        return np.concatenate(batches) if batches else np.zeros((0, self._width), np.float32)
+        return [Reading(vector) for batch in batches for vector in batch]
 
     def _fetch(self, texts: list[str]) -> Vectors:
         request = {"model": self._model, "input": texts, "encoding_format": "float"}

@@ -1,6 +1,7 @@
 """What search derives from a memory's text, packed as bytes to be stored beside it.
 
-An entry is a header, then for each passage a length and a scale, then postings, then int8 vectors.
+An entry is a header, then for each passage a length, a scale and the size of its senses, then postings,
+then senses, then int8 vectors.
 """
 
 import struct
@@ -15,13 +16,14 @@ from numpy.typing import NDArray
 
 from everken.domain.memory import Memory
 from everken.language.passages import passages
-from everken.ports.models import Embedder, Vectors
+from everken.ports.models import Embedder, Vectors, vectors_of
 from everken.search.cues import MEMORY_CUES, ROLES, memory_cues
 from everken.search.keywords import keywords
 from everken.search.meaning import quantise
 from everken.search.postings import posting
+from everken.search.senses import passage_senses
 
-FORMAT = 3
+FORMAT = 4
 """The first byte. Raise it whenever the same memory would be encoded differently."""
 
 _HEADER = np.dtype(
@@ -35,7 +37,7 @@ _HEADER = np.dtype(
     ]
 )
 _COUNTS = struct.Struct("<BIIII")
-_PASSAGE = np.dtype([("length", "<f4"), ("scale", "<f4")])
+_PASSAGE = np.dtype([("length", "<f4"), ("scale", "<f4"), ("senses", "<u2")])
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,10 @@ class Entries:
     codes: NDArray[np.int8]
     scales: NDArray[np.float32]
     """A passage's vector is its code times its scale: zero if it is not embedded."""
+    sources: NDArray[np.object_]
+    """For each passage, its entry."""
+    sense_spans: NDArray[np.intp]
+    """For each passage, where in its entry its senses start and end."""
 
 
 def encode(memory: Memory, embedder: Embedder | None) -> bytes:
@@ -66,12 +72,16 @@ def encode(memory: Memory, embedder: Embedder | None) -> bytes:
         table["length"][number] = found.length
         postings += [posting(key, number, count) for key, count in Counter(found.keys + signature).items()]
     codes = np.zeros((len(parts), 0), np.int8)
+    senses: list[bytes] = []
     if embedder is not None:
-        codes, table["scale"] = quantise(embedder.embed(parts))
+        readings = embedder.embed(parts)
+        codes, table["scale"] = quantise(vectors_of(readings))
+        senses = [passage_senses(each) for each in readings]
+        table["senses"] = [len(each) for each in senses]
     model = mark_of(embedder.name) if embedder is not None else 0
     counts = _COUNTS.pack(FORMAT, model, codes.shape[1], len(parts), len(postings))
     packed = np.array(postings, "<u8")
-    return b"".join((counts, memory_cues(text), table.tobytes(), packed.tobytes(), codes.tobytes()))
+    return b"".join((counts, memory_cues(text), table.tobytes(), packed.tobytes(), *senses, codes.tobytes()))
 
 
 def is_readable(entry: bytes) -> bool:
@@ -80,7 +90,7 @@ def is_readable(entry: bytes) -> bool:
 
 def is_current(entry: bytes, model: str) -> bool:
     """Whether it is in today's format and has vectors of that embedder."""
-    return is_readable(entry) and _model_of(entry) == mark_of(model)
+    return model_mark(entry) == mark_of(model)
 
 
 def mark_of(model: str) -> int:
@@ -90,7 +100,7 @@ def mark_of(model: str) -> int:
 
 def model_mark(entry: bytes) -> int:
     """`mark_of` the embedder that made its vectors, or 0 if it has none."""
-    return _model_of(entry) if is_readable(entry) else 0
+    return int(_COUNTS.unpack_from(entry)[1]) if is_readable(entry) else 0
 
 
 def passage_keys(entry: bytes) -> list[list[int]]:
@@ -105,7 +115,7 @@ def passage_keys(entry: bytes) -> list[list[int]]:
 
 def vectors(entry: bytes) -> Vectors:
     """One unit vector for each passage, or no rows if it has none."""
-    if not is_readable(entry) or not _model_of(entry):
+    if not model_mark(entry):
         return np.zeros((0, 0), np.float32)
     _, _, width, count, _ = _COUNTS.unpack_from(entry)
     scales: Vectors = np.frombuffer(entry, _PASSAGE, count, _HEADER.itemsize)["scale"]
@@ -123,7 +133,7 @@ def direction(entry: bytes) -> Vectors:
 def similarity(a: bytes, b: bytes) -> float:
     """The cosine of two memories, or 0 unless one embedder made both."""
     first, second = direction(a), direction(b)
-    if not len(first) or len(first) != len(second) or _model_of(a) != _model_of(b):
+    if not len(first) or len(first) != len(second) or model_mark(a) != model_mark(b):
         return 0.0
     return min(1.0, float(first @ second))
 
@@ -136,26 +146,31 @@ def unpack(entries: Sequence[bytes], model: str, width: int) -> Entries:
     width = width or int(headers["width"][embedded.argmax()] * embedded.any())
     embedded &= headers["width"] == width
     table_ends = _HEADER.itemsize + counts * _PASSAGE.itemsize
-    starts, ends = table_ends.tolist(), (table_ends + posting_counts * 8).tolist()
+    posting_ends = table_ends + posting_counts * 8
+    starts, ends = table_ends.tolist(), posting_ends.tolist()
+    firsts = counts.cumsum() - counts
 
     tables = [entry[_HEADER.itemsize : start] for entry, start in zip(entries, starts, strict=True)]
     table = np.frombuffer(b"".join(tables), _PASSAGE)
     lists = [entry[start:end] for entry, start, end in zip(entries, starts, ends, strict=True)]
-    postings = np.repeat(posting(0, 1, 0) * (counts.cumsum() - counts), posting_counts).view(np.uint64)
+    postings = np.repeat(posting(0, 1, 0) * firsts, posting_counts).view(np.uint64)
     postings += np.frombuffer(b"".join(lists), "<u8")
     blocks = [
-        entry[end:] if usable else bytes(count * width)
-        for entry, end, usable, count in zip(entries, ends, embedded.tolist(), counts.tolist(), strict=True)
+        entry[len(entry) - size :] if usable else bytes(size)
+        for entry, usable, size in zip(entries, embedded.tolist(), (counts * width).tolist(), strict=True)
     ]
     codes = np.frombuffer(b"".join(blocks), np.int8).reshape(len(table), width)
-    return Entries(headers["cues"], counts, embedded, table["length"], postings, codes, table["scale"])
+    sources = np.array(entries, np.object_).repeat(counts)
+    sizes = table["senses"] * embedded.repeat(counts)
+    spans = sizes.cumsum(dtype=np.intp).repeat(2).reshape(-1, 2)
+    spans[:, 0] -= sizes
+    spans += (posting_ends - spans[firsts, 0]).repeat(counts)[:, None]
+    return Entries(
+        headers["cues"], counts, embedded, table["length"], postings, codes, table["scale"], sources, spans
+    )
 
 
 def _spoken(memory: Memory) -> str:
     """The content without a leading "speaker:" label, which would pull a speaker's vectors together."""
     label = f"{memory.speaker}:"
     return (memory.speaker and memory.content.removeprefix(label).strip()) or memory.content
-
-
-def _model_of(entry: bytes) -> int:
-    return int(_COUNTS.unpack_from(entry)[1])

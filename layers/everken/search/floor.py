@@ -8,10 +8,11 @@ import numpy as np
 from everken.search.index import Mask
 from everken.search.query import Query
 from everken.search.scan import Corpus, Floats
-from everken.search.signals import Signals
+from everken.search.shortlist import Signals
 
 _MEANING_SHARE = 0.65
 _ENOUGH_PARTS = 0.4
+_FEW = 8
 _LARGEST_FITTED = 1_500
 """In passages. A larger space is judged as one of this size."""
 # With no keyword in common, a memory is plainly unrelated below both this cosine and this share of the best.
@@ -60,6 +61,8 @@ def bearing_signs(query: Query, signals: Signals, corpus: Corpus, close: Floats)
     meaning = float(_meaning(query, signals).max())
     cover = float(signals["keywords.cover"].max())
     foreign = not query.english and len(query.keys) > 8
+    personal = float("personal" in query.cues)
+    words, akin = float(signals["meaning.words"].max()), float(signals["meaning.akin"].max())
     size = math.log(min(corpus.passages, _LARGEST_FITTED))
     unknown = corpus.keys[corpus.holders == 0].tolist()
     chatter = signals["style.question"] + signals["style.exclamation"] + signals["style.reaction"]
@@ -74,10 +77,17 @@ def bearing_signs(query: Query, signals: Signals, corpus: Corpus, close: Floats)
         "size": size,
         "size_squared": size**2 / 10,
         "meaning_by_size": meaning * size / 3,
+        "has_senses": float(signals["meaning.has_senses"].max()),
+        "senses": words,
+        "senses_by_size": words * size / 3,
+        "akin": akin,
+        "akin_by_size": akin * size / 3,
+        "weakest_sense": float(signals["meaning.weakest_word"].max()),
         "length": math.log1p(corpus.mean_passage_length),
         "chatter": float(np.count_nonzero(chatter)) / (len(chatter) + 5),
         "unknown_name": float(query.english and not query.dates and not query.names.isdisjoint(unknown)),
-        "personal": float("personal" in query.cues),
+        "personal": personal,
+        "personal_in_few": personal / (1 + corpus.passages / _FEW),
         "advice": float("advice" in query.cues),
         "names_speaker": float(bool(query.speakers)),
         "foreign_meaning": meaning * foreign,

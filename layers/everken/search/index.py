@@ -14,6 +14,7 @@ from everken.search.growing import Growing
 from everken.search.keywords import KIND, WORD
 from everken.search.meaning import PassageVectors
 from everken.search.postings import Postings, keys_of, posting
+from everken.search.senses import PassageSenses
 
 Mask = NDArray[np.bool_]
 Slots = NDArray[np.intp]
@@ -62,6 +63,7 @@ class SearchIndex:
         self.owner = Growing(np.intp, 1)
         self.passage_length = Growing(np.float32, 1)
         self.vectors = PassageVectors(1)
+        self.senses = PassageSenses(1)
         self.postings = Postings()
 
     def __len__(self) -> int:
@@ -79,7 +81,7 @@ class SearchIndex:
     def nbytes(self) -> int:
         arrays = (*self._slot_columns, self.owner, self.passage_length)
         labels = len(self.speaker_codes) + len(self._session_codes)
-        columns = sum(array.nbytes for array in arrays)
+        columns = sum(array.nbytes for array in arrays) + self.senses.nbytes
         return columns + self.vectors.nbytes + self.postings.nbytes + labels * _LABEL_BYTES
 
     def extend(self, items: Sequence[tuple[Memory, bytes]]) -> None:
@@ -112,6 +114,7 @@ class SearchIndex:
         passages = slice(first, first + self.passage_count.values[slot])
         self.owner.values[passages] = 0
         self.vectors.discard(passages)
+        self.senses.discard(passages)
         self.present.values[slot] = False
 
     def visible(self, mask: Mask) -> Mask:
@@ -209,6 +212,7 @@ class SearchIndex:
         if width != self.vectors.width:  # The first vectors set the width.
             self.vectors = PassageVectors(first, width)
         self.vectors.add(entries.codes, entries.scales, to_come)
+        self.senses.add(entries.sources, entries.sense_spans)
         self.owner.grow(added)[:] = np.arange(slots.start, slots.stop).repeat(counts)
         self.passage_length.grow(added)[:] = entries.lengths
         return entries.postings + np.uint64(posting(0, first, 0))

@@ -22,6 +22,10 @@ class Keywords:
     """The number of stems."""
 
 
+def word_key(stem: str) -> int:
+    return crc32(stem.encode()) & ~KIND | WORD
+
+
 def keywords(text: str) -> Keywords:
     stems = terms(text)
     phrases = [f"{first} {second}" for first, second in pairwise(stems)]

@@ -44,6 +44,15 @@ class PassageVectors:
         cosines *= scale
         return cosines
 
+    def likeness(self, passages: NDArray[np.intp]) -> Vectors:
+        """The cosine of each passage in the first row with the one below it in each further row."""
+        if not self.width:
+            return np.zeros(passages[1:].shape, np.float32)
+        codes, scales = self._codes.values.take(passages, axis=0), self._scales.values.take(passages)
+        products = np.array([simsimd.dot(codes[0], row) for row in codes[1:]], np.float32)
+        cosines: Vectors = products.reshape(len(codes) - 1, -1) * scales[1:] * scales[0]
+        return cosines
+
     def take(self, passages: NDArray[np.intp], width: int) -> Vectors:
         """Their unit vectors, or zeros if they are not of that width."""
         if width != self.width:

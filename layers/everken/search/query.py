@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from everken.language.dates import find_dates
-from everken.language.tokens import STOP_WORDS, fold, terms, words
-from everken.ports.models import Embedder, Vectors
+from everken.language.tokens import STOP_WORDS, fold, stems, terms, words
+from everken.ports.models import Embedder, Reading, Vectors
 from everken.search.cues import FRAMING, ROLES, query_cues
-from everken.search.keywords import KIND, WORD, keywords
+from everken.search.keywords import keywords, word_key
+from everken.search.senses import SENSE_BYTES, senses_at, topical_words
 
 _MAX_DATES = 8
 # Of a long query the embedder reads the opening and the end, which is where a question stands.
@@ -25,6 +26,8 @@ class Query:
     vector: Vectors
     keys: NDArray[np.uint64]
     """Distinct keyword keys."""
+    senses: dict[int, bytes]
+    """By a word's key. Empty if the embedder gives none."""
     names: frozenset[int]
     """The keys of the words that are capitalised in mid-sentence."""
     has_topic: bool
@@ -45,19 +48,34 @@ def read_query(text: str, embedder: Embedder, *, now: int, timezone: str, speake
     named = _named(text, found, speakers)
     letters = "".join(found)
     dates = find_dates(text, now, timezone)[:_MAX_DATES]
-    topic = _WORD.sub(lambda word: "" if word[1].lower() in FRAMING else word[0], text)
+    topic = text if FRAMING.isdisjoint(found) else _WORD.sub(_unless_framing, text)
     keys = keywords(topic).keys
+    [reading] = embedder.embed([_as_spoken(_abridged(text), named)])
     return Query(
-        vector=embedder.embed([_as_spoken(_abridged(text), named)])[0],
+        vector=reading.vector,
         keys=np.array(list(dict.fromkeys(keys or keywords(text).keys)), np.uint64),
-        names=frozenset(key for key in keywords(" ".join(_NAME.findall(text))).keys if key & KIND == WORD),
+        senses=_senses(reading),
+        names=frozenset(map(word_key, terms(" ".join(_NAME.findall(text))))),
         has_topic=bool(keys),
         speakers=named,
         dates=tuple((span.start, span.end) for span in dates),
-        cues=query_cues(text),
+        cues=query_cues(found),
         latin=len(letters.encode("ascii", "ignore")) / len(letters) if letters else 1.0,
         english=not STOP_WORDS.isdisjoint(found),
     )
+
+
+def _unless_framing(word: re.Match[str]) -> str:
+    return "" if word[1].lower() in FRAMING else word[0]
+
+
+def _senses(reading: Reading) -> dict[int, bytes]:
+    places = topical_words(reading)
+    packed = senses_at(reading, places.values())
+    starts = range(0, len(packed), SENSE_BYTES)
+    return {
+        word_key(stem): packed[at : at + SENSE_BYTES] for stem, at in zip(stems(places), starts, strict=True)
+    }
 
 
 def _abridged(text: str) -> str:
@@ -90,4 +108,4 @@ def _as_spoken(text: str, named: tuple[str, ...]) -> str:
         return match[0] if fold(match[1]) not in names else "my" if match[2] else "I"
 
     spoken = _WORD.sub(pronoun, text)
-    return spoken if terms(spoken) else text
+    return text if STOP_WORDS.issuperset(words(spoken)) else spoken

@@ -1,7 +1,9 @@
 """Ranks the memories of one or more spaces for a query: scan all, shortlist, measure, mix."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -57,7 +59,7 @@ def rank(
     hits = _hits([(each.scan, each.slots) for each in lists], order, scores)
     if explain:
         explained = zip(hits, shares(inputs[order]), strict=True)
-        return [Hit(hit.scope, hit.row, hit.score, hit.cosine, found) for hit, found in explained]
+        return [replace(hit, signals=found) for hit, found in explained]
     return hits
 
 
@@ -99,10 +101,12 @@ def _scores(merit: Floats, close: Floats) -> Floats:
 
 def _hits(spaces: list[tuple[Scan, Slots]], order: Slots, scores: Floats) -> list[Hit]:
     """`order` counts through the slots of all the spaces, one after another."""
-    scopes = np.repeat([each.scope for each, _ in spaces], [len(slots) for _, slots in spaces])
-    rows = np.concatenate([slots for _, slots in spaces]) - 1
-    cosines = np.concatenate(
-        [each.cosines[slots] * each.index.embedded.values[slots] for each, slots in spaces]
-    )
-    columns = scopes[order], rows[order], scores, np.minimum(cosines[order], 1)
-    return [Hit(*values) for values in zip(*(column.tolist() for column in columns), strict=True)]
+    hits = []
+    ends = list(accumulate(len(slots) for _, slots in spaces))
+    for place, score in zip(order.tolist(), scores.tolist(), strict=True):
+        space = bisect_right(ends, place)
+        found, slots = spaces[space]
+        slot = slots.item(place - ends[space])
+        cosine = min(found.cosines.item(slot), 1.0) if found.index.embedded.values[slot] else 0.0
+        hits.append(Hit(found.scope, slot - 1, score, cosine))
+    return hits

@@ -30,7 +30,6 @@ _PRIOR_ROWS, _PRIOR_MEAN, _PRIOR_SPREAD = 5, 0.08, 0.1
 class Corpus:
     """Statistics of all the visible memories, in every space read."""
 
-    size: int
     passages: int
     mean_length: float
     mean_passage_length: float
@@ -137,4 +136,4 @@ def _describe(scans: list[Scan], keys: NDArray[np.uint64], holders: Floats) -> C
     weights = _KINDS[keys & KIND] * rarity[:, None]
     weights /= weights.sum(axis=0) + 1e-9
     spread = max(square - mean**2, 1e-4) ** 0.5
-    return Corpus(size, passages, length / size, length / passages, mean, spread, keys, weights, holders)
+    return Corpus(passages, length / size, length / passages, mean, spread, keys, weights, holders)

@@ -11,6 +11,10 @@ from everken.search.query import Query
 from everken.search.scan import Corpus, Floats, Scan
 
 SHORTLIST = 100
+NEIGHBOURS = ("previous", "next", "second_previous", "second_next")
+
+Signals = dict[str, Floats]
+"""By name, a value for each shortlisted memory."""
 
 # The rough score counts in standard deviations of the cosine. It only has to keep the evidence listed.
 _KEYWORDS = 6.0
@@ -24,6 +28,12 @@ _DATE_SLACK = 7 * DAY
 class Shortlist:
     scan: Scan
     slots: Slots
+    window: Slots
+    """Five rows: the slots, then their `NEIGHBOURS`. One that is missing or invisible is slot 0."""
+    accompanied: Mask
+    """Whether each has a neighbour."""
+    passages: Slots
+    """The one of each that is nearest to the query."""
     rough: Floats
     """By slot, from the memory's own text."""
     meant: Floats
@@ -40,7 +50,11 @@ def shortlists(query: Query, scans: list[Scan], corpus: Corpus, size: int) -> li
     for each, rough, speakers in zip(scans, own, meant, strict=True):
         inside = chosen.searchsorted(len(rough))
         if inside:
-            found.append(Shortlist(each, chosen[:inside], rough, speakers))
+            slots = chosen[:inside]
+            window, passages = _window(each, slots), each.best_passages(slots)
+            found.append(
+                Shortlist(each, slots, window, window[1:].max(axis=0) > 0, passages, rough, speakers)
+            )
         chosen = chosen[inside:] - len(rough)
     return found
 
@@ -50,6 +64,14 @@ def days_apart(query: Query, starts: Slots, ends: Slots) -> Floats:
     gaps = [np.maximum(start - ends, starts - end) for start, end in query.dates]
     days: Floats = (np.maximum(np.min(gaps, axis=0), 0) / DAY).astype(np.float32)
     return days
+
+
+def _window(scan: Scan, slots: Slots) -> Slots:
+    before, after = scan.index.before.values, scan.index.after.values
+    previous, following = before[slots], after[slots]
+    window = np.array([slots, previous, following, before[previous], after[following]])
+    window *= scan.visible[window]
+    return window
 
 
 def _text_score(query: Query, scan: Scan, corpus: Corpus) -> Floats:
