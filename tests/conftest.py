@@ -1,6 +1,7 @@
 """Fixtures for the tests that run on either back end, chosen with --backend."""
 
 import os
+import socket
 from importlib import import_module
 
 import pytest
@@ -47,3 +48,19 @@ def api(backend):
     from tests.support.api import new_tenant
 
     return new_tenant(backend)
+
+
+@pytest.fixture
+def remote(api, monkeypatch):
+    """A new tenant's client, with `everken` commands pointed at that tenant."""
+    from tests.support.commands import connect
+
+    return connect(monkeypatch, api)
+
+
+@pytest.fixture
+def closed_url():
+    """A loopback address where nothing listens. Its port is held, so that nothing else can start to."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{closed.getsockname()[1]}"

@@ -1,14 +1,11 @@
 """Sign-up, organisations and their members."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from typer.testing import CliRunner
 
 from everken.bootstrap import build_engine
-from everken.cli.main import app
 from everken.domain.errors import InvalidRequest, NotFound
 from everken.engine.access import authenticate
 from everken.engine.accounts import account_id_of
@@ -16,6 +13,7 @@ from everken.engine.members import add_member, list_members, remove_member
 from everken.engine.tenants import delete_tenant, list_tenants, update_tenant
 from everken.settings import read_settings
 from tests.support.api import new_tenant
+from tests.support.commands import answer
 
 
 def within(client, organisation):
@@ -142,21 +140,18 @@ def test_an_operators_slip_is_refused_and_creates_nothing(api, backend, subject)
 
 
 def test_the_commands_and_settings_admit_a_person(provider, subject, tmp_path, monkeypatch):
-    def run(*arguments):
-        return json.loads(CliRunner().invoke(app, [*arguments, "--json"], catch_exceptions=False).stdout)
-
     monkeypatch.setenv("EVERKEN_HOME", str(tmp_path))
     monkeypatch.setenv("EVERKEN_OIDC_ISSUER", provider.issuer)
     monkeypatch.setenv("EVERKEN_OIDC_CLIENT_ID", "web")
-    organisation = run("tenants", "create", "Acme")["tenantId"]
-    added = run("members", "add", organisation, subject)
-    assert run("members", "list", organisation) == [added]
+    organisation = answer("tenants", "create", "Acme")["tenantId"]
+    added = answer("members", "add", organisation, subject)
+    assert answer("members", "list", organisation) == [added]
     engine = build_engine(read_settings()[0])
     caller = authenticate(engine, provider.sign_in(subject, "web"), organisation)
     engine.store.close()
     assert (caller.account_id, caller.tenant.name, engine.signup) == (added["accountId"], "Acme", False)
-    run("members", "remove", organisation, subject)
-    assert (run("members", "list", organisation), len(run("members", "list"))) == ([], 1)
+    answer("members", "remove", organisation, subject)
+    assert (answer("members", "list", organisation), len(answer("members", "list"))) == ([], 1)
 
 
 @pytest.mark.parametrize(

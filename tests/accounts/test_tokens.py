@@ -3,7 +3,6 @@
 import base64
 import hmac
 import json
-import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -139,15 +138,12 @@ def test_a_new_key_is_picked_up_and_a_withdrawn_one_dropped(service, provider, s
     assert status(service, second) == 401
 
 
-def test_an_unreachable_provider_is_503(service, provider, subject):
-    with socket.socket() as unlistening:
-        unlistening.bind(("127.0.0.1", 0))
-        issuer = f"http://127.0.0.1:{unlistening.getsockname()[1]}"
-        service.reset(issuer)
-        reply = service.holding(provider.token(subject, iss=issuer)).request("GET", "/v1/account")
-        assert (reply.status_code, reply.json()["error"]) == (503, "SignInUnavailable")
-        assert "cannot be reached" in reply.json()["message"]
-        assert service.backend.http.get("/v1/sign-in").status_code == 503
+def test_an_unreachable_provider_is_503(service, provider, subject, closed_url):
+    service.reset(closed_url)
+    reply = service.holding(provider.token(subject, iss=closed_url)).request("GET", "/v1/account")
+    assert (reply.status_code, reply.json()["error"]) == (503, "SignInUnavailable")
+    assert "cannot be reached" in reply.json()["message"]
+    assert service.backend.http.get("/v1/sign-in").status_code == 503
 
 
 @pytest.mark.parametrize(

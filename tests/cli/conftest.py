@@ -4,18 +4,13 @@ import pytest
 
 from tests.support import sqlite_backend
 from tests.support.api import Api
-from tests.support.commands import answer, connect
+from tests.support.commands import answer
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("EVERKEN_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
-
-
-@pytest.fixture
-def remote(api, monkeypatch):
-    return connect(monkeypatch, api)
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The commands on memories, against a server and on the local store."""
 
 import io
-import socket
 import subprocess
 import sys
 
@@ -97,14 +96,12 @@ def test_a_mistake_gets_its_cause_and_its_exit_code(remote, arguments, code, cau
     assert cause in result.err
 
 
-def test_a_bad_key_and_a_stopped_server_have_codes_of_their_own(remote, monkeypatch):
+def test_a_bad_key_and_a_stopped_server_have_codes_of_their_own(remote, monkeypatch, closed_url):
     monkeypatch.setenv("EVERKEN_KEY", "evk_wrong")
     assert run("list").code == 4
     monkeypatch.setattr("everken.client.wire._FIRST_WAIT", 0)
-    with socket.socket() as silent:
-        silent.bind(("127.0.0.1", 0))
-        monkeypatch.setenv("EVERKEN_URL", f"http://127.0.0.1:{silent.getsockname()[1]}")
-        result = run("list")
+    monkeypatch.setenv("EVERKEN_URL", closed_url)
+    result = run("list")
     assert result.code == 5
     assert "everken serve" in result.err
 

@@ -3,12 +3,6 @@ import pytest
 from everken.cli.importing.rows import Fault
 from everken.cli.importing.running import prepare
 from everken.cli.importing.sources import Options
-from tests.support.commands import connect
-
-
-@pytest.fixture
-def remote(api, monkeypatch):
-    return connect(monkeypatch, api)
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ CAR = "I drive a red Volvo"
 
 
 @pytest.fixture
-def remote(model):
+def hosted(model):
     return RemoteEmbedder(Endpoint(model.url), "small")
 
 
@@ -37,24 +37,24 @@ def found_by_meaning():
         return client.recall("what car do I own?")[0].memory.content
 
 
-def test_vectors_are_unit_and_in_the_order_of_the_texts(remote, model):
-    vectors = vectors_of(remote.embed([CAR, *["I keep bees"] * BATCH, CAR]))
+def test_vectors_are_unit_and_in_the_order_of_the_texts(hosted, model):
+    vectors = vectors_of(hosted.embed([CAR, *["I keep bees"] * BATCH, CAR]))
     assert [len(body["input"]) for body in model.bodies] == [BATCH, 2]
     assert np.allclose(np.linalg.norm(vectors, axis=1), 1)
     assert vectors[0] @ vectors[-1] > 0.99 > vectors[0] @ vectors[1]
 
 
-def test_a_secret_is_never_sent(remote, model):
-    remote.embed(["export RELAY_TOKEN=q8Zr1LmX4vT7bN2cK9wY5hD3fG6jP0sA8eU1iO4z"])
+def test_a_secret_is_never_sent(hosted, model):
+    hosted.embed(["export RELAY_TOKEN=q8Zr1LmX4vT7bN2cK9wY5hD3fG6jP0sA8eU1iO4z"])
     assert "RELAY_TOKEN" in model.heard and "q8Zr" not in model.heard
 
 
 @pytest.mark.parametrize("bad", [rows(), rows([0, 0]), rows([1, 2, 3]), rows([1, None]), status(429)])
-def test_a_reply_that_cannot_be_used_is_a_failure(remote, model, bad):
+def test_a_reply_that_cannot_be_used_is_a_failure(hosted, model, bad):
     model.will(rows([1, 2]), bad)
-    remote.embed(["a"])
+    hosted.embed(["a"])
     with pytest.raises(ModelFailure):
-        remote.embed(["b"])
+        hosted.embed(["b"])
 
 
 def test_reindex_switches_the_embedder_resumes_after_a_failure_and_switches_back(

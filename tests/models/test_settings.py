@@ -1,7 +1,5 @@
 """Nothing is sent until Everken's own variables say where."""
 
-import socket
-
 import pytest
 
 from everken.bootstrap import build_engine, build_reasoner
@@ -14,13 +12,6 @@ def settings_from(monkeypatch, **variables):
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
     return read_settings()
-
-
-@pytest.fixture
-def closed_url():
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        yield f"http://127.0.0.1:{closed.getsockname()[1]}"
 
 
 def test_another_programs_variables_turn_nothing_on(monkeypatch, model, tmp_path):

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import socket
 import subprocess
 import sys
 
@@ -70,17 +69,15 @@ def test_with_a_url_calls_go_to_the_service_in_the_projects_space(api, backend, 
     assert not (tmp_path / "home").exists()
 
 
-def test_a_wrong_key_or_address_is_a_tool_error_that_names_the_setting(backend):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        for url, expected in [
-            (backend.url, "Check EVERKEN_KEY"),
-            (f"{backend.url}/v1", "not as Everken does"),
-            (f"http://127.0.0.1:{closed.getsockname()[1]}", "Check EVERKEN_URL"),
-        ]:
-            with httpx.Client(base_url=url, headers={"Authorization": "Bearer evk_wrong"}) as http:
-                result = relay(http, "memory_recall", {"query": "bees"})
-            assert result["isError"] and expected in result["content"][0]["text"]
+def test_a_wrong_key_or_address_is_a_tool_error_that_names_the_setting(backend, closed_url):
+    for url, expected in [
+        (backend.url, "Check EVERKEN_KEY"),
+        (f"{backend.url}/v1", "not as Everken does"),
+        (closed_url, "Check EVERKEN_URL"),
+    ]:
+        with httpx.Client(base_url=url, headers={"Authorization": "Bearer evk_wrong"}) as http:
+            result = relay(http, "memory_recall", {"query": "bees"})
+        assert result["isError"] and expected in result["content"][0]["text"]
 
 
 @pytest.mark.parametrize(
