@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.tools import Tools
+
 
 def edited(api, memory, content):
     return api.ok("PATCH", f"/v1/memories/{memory['id']}", {"content": content})["memory"]
@@ -33,3 +35,34 @@ def test_a_merge_has_the_metadata_of_both_sides_and_the_later_ones_where_they_di
     ruling = {"resolvedBy": "kim", "resolution": "merge", "mergedContent": "I have two homes"}
     api.post(f"/v1/tensions/{tension['id']}", **ruling)
     assert [each["metadata"] for each in api.get("/v1/memories")["memories"]] == [{"form": 2, "ticket": 7}]
+
+
+@pytest.mark.parametrize("more", [{}, {"content": "The rent is 950 euros"}])
+def test_an_edit_cannot_end_a_memory_before_it_began(api, more):
+    old = api.remember("The rent is 900 euros", validFrom="2020-01-01")
+    path = f"/v1/memories/{old['id']}"
+    refusal = api.request("PATCH", path, {"validUntil": "2019-12-31", **more})
+    assert refusal.status_code == 400
+    assert "validUntil: is before the memory's validFrom" in refusal.text
+    assert "validFrom" in Tools(api).error("memory_update", factId=old["id"], validUntil="2019-12-31", **more)
+    assert api.memory(old["id"]) == old
+    ended = api.ok("PATCH", path, {"validUntil": "2020-06-01", **more})["memory"]
+    assert (ended["status"], ended["validFrom"]) == ("expired", old["validFrom"])
+
+
+def test_a_mem0_batch_with_one_end_before_its_start_changes_nothing(api):
+    users = [api.user(name) for name in ("kim", "lee")]
+    ids = [user.remember("I keep bees", validFrom="2020-01-01")["id"] for user in users]
+    for days in (("2021-01-01", "2019-01-01"), ("2019-01-01", "2021-01-01")):
+        edits = [{"memory_id": id, "expiration_date": day} for id, day in zip(ids, days, strict=True)]
+        assert api.request("PUT", "/mem0/v1/batch/", {"memories": edits}).status_code == 400
+    assert [user.contents() for user in users] == [["I keep bees"]] * 2
+    api.ok(
+        "PUT", f"/mem0/v1/memories/{ids[0]}/", {"timestamp": "2018-01-01", "expiration_date": "2019-01-01"}
+    )
+
+
+def test_a_memory_that_was_stored_already_expired_can_be_edited_with_the_same_end(api):
+    old = api.remember("The lift is out of order", validUntil="2020-01-01")
+    edit = {"tier": "L2", "validUntil": old["validTo"]}
+    assert api.ok("PATCH", f"/v1/memories/{old['id']}", edit)["memory"]["tier"] == "L2"

@@ -68,9 +68,9 @@ def edit_many(engine: Engine, call: Call, edits: Sequence[tuple[Target, Edit]]) 
         if is_new:
             current.require_quota()
             current.require_capacity(spaces[-1], int(any(edit.content is not None for _, edit in edits)))
-            for target, _ in edits:
+            for target, edit in edits:
                 with engine.spaces.open(homes[target.id]) as view:
-                    find_current(view.memory, target)
+                    _check_span(find_current(view.memory, target), edit)
         for target, edit in edits:
             steps[homes[target.id]].append(_step(current, homes[target.id], target, edit))
         for space in spaces[:-1] if is_new else ():
@@ -88,6 +88,7 @@ def _step(
 
     def step(draft: Draft) -> Outcome:
         old = find_current(draft.memory, target)
+        _check_span(old, edit)
         if worded is None or (worded.memory.content == old.content and not renews):
             changed = _relabelled(old, edit)
             return Outcome(
@@ -137,6 +138,15 @@ def _accept(current: Operation, edit: Edit) -> Edit:
         limits.check_text("content", edit.content, limits.CONTENT)
         edit = replace(edit, content=current.redacted(edit.content))
     return edit
+
+
+def _check_span(old: Memory, edit: Edit) -> None:
+    """The end that it already has may be sent again, since a memory can be stored already expired."""
+    start, end = old.valid_from if edit.observed_at is None else edit.observed_at, edit.valid_until
+    if isinstance(end, int) and end < start and end != old.valid_to:
+        raise InvalidRequest(
+            f"validUntil: is before the memory's validFrom, {start}. If it never held, forget it instead."
+        )
 
 
 def _relabelled(memory: Memory, edit: Edit) -> Memory:
