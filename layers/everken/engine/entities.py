@@ -1,7 +1,5 @@
 """The people, places and things that a space's live memories name."""
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice, starmap
 
@@ -13,6 +11,7 @@ from everken.engine.core import Call, Engine
 from everken.engine.operation import operation
 from everken.engine.paging import cursor_at, fitting, read_cursor
 from everken.engine.reach import own_space
+from everken.search.columns import Namings
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +36,9 @@ def list_entities(
         limits.check_range("limit", limit, 1, limits.PAGE)
         start = read_cursor(cursor)[1] if cursor else 0
         with engine.spaces.open(own_space(call, reading=True)) as view:
-            counts = _counted(view.every(LIVE, current.now))
-        end = start + limit
-        page = list(starmap(Entity, counts.most_common(end)[start:]))
-        return page, cursor_at("", end) if end < len(counts) else None
+            found = view.entities(LIVE, current.now, start, start + limit + 1)
+        page = list(starmap(Entity, found[:limit]))
+        return page, cursor_at("", start + limit) if len(found) > limit else None
 
 
 def get_entity(engine: Engine, call: Call, name: str) -> Profile:
@@ -49,16 +47,11 @@ def get_entity(engine: Engine, call: Call, name: str) -> Profile:
         engine.spaces.open(own_space(call, reading=True)) as view,
     ):
         memories = list(view.every(Filter(entities=(name,)), current.now))
-        entities = {each.casefold(): Entity(each, count) for each, count in _counted(memories).most_common()}
+        counts = Namings(memories).commonest(0, limits.PAGE + 1)
+        entities = {each.casefold(): Entity(each, count) for each, count in counts}
         if not memories:
             raise NotFound("entity", name)
         latest = (view.show(memory, current.now) for memory in islice(reversed(memories), limits.PAGE))
         return Profile(
             entities.pop(name.casefold()), list(fitting(latest)), list(entities.values())[: limits.PAGE]
         )
-
-
-def _counted(memories: Iterable[Memory]) -> Counter[str]:
-    """Each under its first spelling."""
-    spellings: dict[str, str] = {}
-    return Counter(spellings.setdefault(name.casefold(), name) for each in memories for name in each.entities)

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, get_args
 
 import numpy as np
@@ -72,6 +73,7 @@ class Columns:
         self._columns: dict[str, Growing] = {}
         self._labels: defaultdict[Label, set[int]] | None = None
         self._fields: OrderedDict[tuple[str, bool], _Field] = OrderedDict()
+        self._namings: Namings | None = None
 
     def __len__(self) -> int:
         return len(self.memories)
@@ -100,6 +102,8 @@ class Columns:
             column.values[row] = _COLUMNS[name][1](memory) if memory else ERASED
         for field in self._fields.values():
             field.codes.values[row] = field.code(memory)
+        if memory and old and memory.entities != old.entities:
+            self._namings = None
         if self._labels is not None:
             for label in labels_of(old) if old else ():
                 self._labels[label].discard(row)
@@ -123,6 +127,12 @@ class Columns:
             mask[list(self._labels.get((kind, name), ()))] = True
         return mask
 
+    def namings(self) -> "Namings":
+        """New rows are taken in here, so that a write does nothing for it."""
+        self._namings = self._namings or Namings()
+        self._namings.extend(self.memories[self._namings.rows_read :])
+        return self._namings
+
     def satisfying(self, comparison: Comparison) -> Mask:
         """The comparison runs once for each distinct value of its field, not once for each memory."""
         key = (comparison.field, comparison.is_own)
@@ -138,6 +148,40 @@ class Columns:
         if memory and self._labels is not None:
             for label in labels_of(memory):
                 self._labels[label].add(row)
+
+
+class Namings:
+    """Each time that a memory names an entity, in the order written."""
+
+    def __init__(self, memories: Iterable[Memory] = ()) -> None:
+        self.rows_read = 0
+        self._rows, self._codes = Growing(np.int32), Growing(np.int32)
+        self._spellings: list[str] = []
+        self._known: dict[str, int] = {}
+        self.extend(memories)
+
+    def extend(self, memories: Iterable[Memory | None]) -> None:
+        named = [memory.entities if memory else () for memory in memories]
+        names, known = list(chain.from_iterable(named)), self._known
+        rows = np.arange(self.rows_read, self.rows_read + len(named))
+        self._rows.grow(len(names))[:] = rows.repeat(list(map(len, named)))
+        self._codes.grow(len(names))[:] = [known.setdefault(name.casefold(), len(known)) for name in names]
+        self._spellings += names
+        self.rows_read += len(named)
+
+    def commonest(self, start: int, end: int, mask: Mask | None = None) -> list[tuple[str, int]]:
+        """A slice of the names in those rows, with counts: most named first, then first named.
+
+        Each is under its first spelling.
+        """
+        size = len(self._spellings)
+        places = np.arange(size) if mask is None else mask[self._rows.values].nonzero()[0]
+        codes, firsts = self._codes.values[places], np.full(len(self._known), size)
+        np.minimum.at(firsts, codes, places)
+        counts = np.bincount(codes, minlength=len(firsts))
+        ranks = (firsts - counts * size)[counts > 0]
+        best = np.sort(np.partition(ranks, end)[:end] if end < len(ranks) else ranks)
+        return [(self._spellings[rank % size], -(rank // size)) for rank in best[start:].tolist()]
 
 
 class _Field:

@@ -10,6 +10,7 @@ from everken.engine.browse import get_memory
 from everken.engine.candidates import NewMemory
 from everken.engine.context import Situation, build_context
 from everken.engine.edit import Edit, edit_memory
+from everken.engine.entities import list_entities
 from everken.engine.erase import purge
 from everken.engine.finding import Target
 from everken.engine.forget import forget
@@ -153,6 +154,8 @@ def test_lists_and_counts_are_those_of_the_loaded_space(cloud, large):
     for wanted in FILTERS:
         expected = pages(cloud, wanted)
         assert expected[1] and pages(large, wanted) == expected, wanted
+    named = list_entities(cloud.engine, cloud.call())
+    assert named[0] and list_entities(large.engine, large.call()) == named
 
 
 def test_a_count_that_would_read_too_much_is_refused_with_advice(large, monkeypatch):
