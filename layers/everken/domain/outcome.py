@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from everken.domain.memory import Memory
+from everken.domain.self_model import Standing
 from everken.domain.tension import Side, Tension
 
 RECEIPT_LIFE = 86_400_000
@@ -21,6 +22,8 @@ class Outcome:
     count: int = 0
     """How many were forgotten, erased or imported."""
     job_id: str | None = None
+    self_model: tuple[Standing, ...] = ()
+    """Every domain, as recording how one went left them."""
 
     @property
     def learned_ids(self) -> tuple[str, ...]:
@@ -37,6 +40,7 @@ class Outcome:
             tensions=tuple(map(tension, self.tensions)),
             count=self.count,
             job_id=self.job_id,
+            self_model=self.self_model,
         )
 
     def without_text(self) -> "Outcome":
@@ -60,6 +64,7 @@ class Outcome:
             tensions=self.tensions + other.tensions,
             count=self.count + other.count,
             job_id=self.job_id or other.job_id,
+            self_model=other.self_model or self.self_model,
         )
 
 

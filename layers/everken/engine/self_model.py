@@ -1,10 +1,12 @@
 """Recording how a domain went, and reading the reliability that follows."""
 
+from collections.abc import Iterable
+
 from everken.domain import limits
 from everken.domain.errors import InvalidRequest
 from everken.domain.outcome import Outcome
 from everken.domain.self_model import Competence
-from everken.domain.space import Space, digest
+from everken.domain.space import digest
 from everken.engine.core import Call, Engine
 from everken.engine.draft import Draft
 from everken.engine.operation import operation
@@ -20,8 +22,11 @@ def competence_id(domain: str) -> str:
 
 
 def get_self_model(engine: Engine, call: Call) -> list[Competence]:
-    with operation(engine, call, "self_model", "memories:read"):
-        return _competences(engine, own_space(call, reading=True))
+    with (
+        operation(engine, call, "self_model", "memories:read"),
+        engine.spaces.open(own_space(call, reading=True)) as view,
+    ):
+        return _weakest_first(view.competences.values())
 
 
 def record_outcome(
@@ -45,16 +50,15 @@ def record_outcome(
             if id not in known and len(known) >= MOST_DOMAINS:
                 raise InvalidRequest(f"domain: a space has the limit of {MOST_DOMAINS:,} domains")
             before = known.get(id, Competence(id, domain))
-            draft.keep(before.after(success=success, failure_pattern=pattern, strategy=advice))
-            return Outcome()
+            after = before.after(success=success, failure_pattern=pattern, strategy=advice)
+            draft.keep(after)
+            return Outcome(self_model=tuple(each.standing for each in (known | {id: after}).values()))
 
-        submit(current, space, (domain, success, pattern, advice), [step])
-        return _competences(engine, space)
+        standings = submit(current, space, (domain, success, pattern, advice), [step]).self_model
+        with engine.spaces.open(space) as view:
+            held = view.competences
+            return _weakest_first(held[each[0]].as_at(each) for each in standings if each[0] in held)
 
 
-def _competences(engine: Engine, space: Space) -> list[Competence]:
-    """Weakest first."""
-    with engine.spaces.open(space) as view:
-        return list(
-            fitting(sorted(view.competences.values(), key=lambda each: (each.reliability, each.domain)))
-        )
+def _weakest_first(competences: Iterable[Competence]) -> list[Competence]:
+    return list(fitting(sorted(competences, key=lambda each: (each.reliability, each.domain))))
