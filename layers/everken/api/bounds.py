@@ -19,6 +19,13 @@ def check_length(most: int, value: object) -> object:
     return value
 
 
+def check_chosen(value: object) -> object:
+    """For a filter's values. Were none read as no filter, a list that came out empty would select all."""
+    if value == []:
+        raise ValueError("is an empty list; name a value, or leave the filter out")
+    return value
+
+
 def at_most(most: int) -> BeforeValidator:
     return BeforeValidator(partial(check_length, most))
 

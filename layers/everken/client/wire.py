@@ -47,7 +47,7 @@ class Request(Generic[T]):
             headers["Idempotency-Key"] = uuid.uuid4().hex if key is None else _escaped(key)
         url = f"/v1{self.path}"
         if self.content is not None or self.method in ("GET", "DELETE"):
-            params = {name: _parameter(value) for name, value in spelled(fields).items() if value is not None}
+            params = {name: _parameter(name, it) for name, it in spelled(fields).items() if it is not None}
             return http.build_request(self.method, url, params=params, headers=headers, content=self.content)
         headers["Content-Type"] = "application/json"
         # A lone surrogate becomes its JSON escape, and the server names the field that holds it.
@@ -155,7 +155,9 @@ def _escaped(text: str) -> str:
     return quote(text, safe="", errors="surrogatepass")
 
 
-def _parameter(value: Any) -> Any:
+def _parameter(name: str, value: Any) -> Any:
+    if isinstance(value, list | tuple) and not value:  # A query string would lose it, and so the filter.
+        raise InvalidRequest(f"{name}: is an empty list; name a value, or leave the filter out")
     return _as_json(value) if isinstance(value, Mapping) else value
 
 

@@ -193,5 +193,16 @@ def _without(where: Where | None, implied: Where) -> Where | None:
     return None if where == implied else where
 
 
+def has_empty_list(wanted: Filter) -> bool:
+    """Whether it has an `in` with no values, which under NOT holds for every memory."""
+
+    def is_in(where: Where | None) -> bool:
+        if isinstance(where, Junction):
+            return any(map(is_in, where.parts))
+        return where is not None and where.operator == "in" and not where.operand
+
+    return is_in(wanted.where) or any(map(has_empty_list, wanted.any_of + wanted.none_of))
+
+
 def _size(where: Where) -> int:
     return 1 if isinstance(where, Comparison) else sum(map(_size, where.parts))

@@ -14,7 +14,7 @@ from everken.api.auth import Reader, TheEngine, Writer
 from everken.api.bounds import at_most
 from everken.api.dialect import route
 from everken.api.ids import as_uuid, read_id
-from everken.api.mem0.filters import read_filters
+from everken.api.mem0.filters import has_empty_list, read_filters
 from everken.api.mem0.replies import Mem0Memory, Said, memory_out
 from everken.api.mem0.requests import APP, LastDay, Options, Scoped, Timestamp, callers_own, latest
 from everken.api.times import as_iso
@@ -141,6 +141,8 @@ def delete_all(
     scoped, wanted = read_filters(call, trees)
     if scoped.also_from != call.also_from:
         raise InvalidRequest("filters: delete_all takes one user at a time")
+    if has_empty_list(wanted):
+        raise InvalidRequest("filters: an `in` is an empty list; delete_all needs a value in each")
     erased = wipe(engine, scoped, None if wanted == LIVE else wanted)
     return {"message": "Memories deleted successfully!", "deleted": erased.count}
 

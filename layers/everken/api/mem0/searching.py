@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Annotated, Any, NotRequired
 
 from fastapi import APIRouter, Query, Request
-from pydantic import AliasChoices, Field
+from pydantic import AliasChoices, BeforeValidator, Field
 from typing_extensions import TypedDict
 
 from everken.api.auth import Reader, TheEngine
-from everken.api.bounds import Few
+from everken.api.bounds import Few, check_chosen
 from everken.api.dialect import route
 from everken.api.mem0.filters import read_filters
 from everken.api.mem0.replies import Mem0Links, Mem0Memory, memory_out, page_links
@@ -26,7 +26,7 @@ router = APIRouter(prefix="/mem0/v3/memories", tags=["mem0"])
 class Mem0Selection(Scoped):
     filters: dict[str, Any] | None = None
     metadata: dict[str, Any] | None = None
-    categories: Few[str] | None = None
+    categories: Annotated[Few[str], BeforeValidator(check_chosen)] | None = None
     start_date: str | None = None
     end_date: str | None = None
     show_expired: bool | None = None

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from everken.api.auth import Needs, about
-from everken.api.bounds import Bounded, check_length
+from everken.api.bounds import Bounded, check_chosen, check_length
 from everken.api.times import Time
 from everken.domain import limits
 from everken.domain.errors import InvalidRequest
@@ -30,6 +30,7 @@ def _listed(value: object) -> object:
 
 Several = Annotated[list[T], BeforeValidator(_listed)]
 """One value, or a list of them."""
+Chosen = Annotated[Several[T], BeforeValidator(check_chosen)]
 
 
 @dataclass(frozen=True)
@@ -82,14 +83,14 @@ class Paged(Parameters):
 
 
 class Filters(Body):
-    type: Several[MemoryType] | None = None
-    kind: Several[Kind] | None = None
-    tier: Several[Tier] | None = None
-    domain: Several[str] | None = None
-    entity: Several[str] | None = None
-    agent_id: Several[str] | None = None
-    session_id: Several[str] | None = None
-    status: Several[Status] | None = None
+    type: Chosen[MemoryType] | None = None
+    kind: Chosen[Kind] | None = None
+    tier: Chosen[Tier] | None = None
+    domain: Chosen[str] | None = None
+    entity: Chosen[str] | None = None
+    agent_id: Chosen[str] | None = None
+    session_id: Chosen[str] | None = None
+    status: Chosen[Status] | None = None
     after: Time | None = None
     before: Time | None = None
     as_of: Time | None = None
