@@ -12,9 +12,10 @@ from everken.storage import codec
 from everken.storage.aws import keys, snapshots
 from everken.storage.aws.copies import AwsCopies
 from everken.storage.aws.database import Action, Database
+from everken.storage.aws.holdings import Holdings
 from everken.storage.aws.jobs import AwsJobs
 from everken.storage.aws.ledger import AwsLedger
-from everken.storage.aws.log import Log, Top, Torn
+from everken.storage.aws.log import Log, Torn
 from everken.storage.aws.scrubbing import Scrubber
 from everken.storage.aws.service import Unmet, attempts
 from everken.storage.aws.snapshots import Snapshot
@@ -31,6 +32,7 @@ class AwsSpaces:
         self._database, self._table, self._log = database, database.main, log
         self._jobs, self._ledger, self._copies = jobs, ledger, copies
         self._scrubber = Scrubber(database, log, jobs, copies)
+        self._holdings = Holdings(database.main)
 
     def changes(self, space: Space, since: Head | None) -> Changes:
         for _ in attempts():
@@ -59,6 +61,7 @@ class AwsSpaces:
         except StaleSpace:
             self._log.blobs.delete(blobs + [job.blob for job in jobs if job.blob])
             raise
+        self._holdings.committed(commit.space, commit.head.held)
         if commit.usage:
             self._ledger.count(commit.usage)
         with suppress(StorageFailure):  # The commit stands, and scrubbing finds what this leaves.
@@ -92,12 +95,7 @@ class AwsSpaces:
         return found
 
     def held(self, tenant_id: str, exact_for: Space | None = None) -> int:
-        """The count that reconciling keeps, and what it has yet to count of that space."""
-        count = keys.held(tenant_id)
-        own = [(keys.space(exact_for.key), name) for name in (keys.HEAD, keys.STATE)] if exact_for else []
-        items = self._table.get_all([count, *own])
-        top = Top.of(*map(items.get, own)) if own else Top()
-        return int(items.get(count, {}).get("held", 0)) + top.head.held - top.state.counted
+        return self._holdings.held(tenant_id, exact_for)
 
     def scrub(self, space: Space, record_ids: Collection[str]) -> None:
         self._scrubber.scrub(space, record_ids)
