@@ -61,6 +61,13 @@ def test_a_different_fact_is_not_folded(old, new):
     assert compare(old, new, 1).relation != "restates"
 
 
+def test_a_word_with_two_senses_needs_its_cue_after_a_form_of_be_too():
+    assert compare("I am teetotal", "I am sober", 1).relation != "restates"
+    assert (
+        compare("Al has been teetotal since 2019", "Al has been sober since 2019", 1).relation == "restates"
+    )
+
+
 @pytest.mark.parametrize(
     "series",
     [

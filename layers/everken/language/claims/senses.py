@@ -34,6 +34,12 @@ def _does(doer: Term, deed: Term, verbal: Claim) -> bool:
     return not verbal.main.passive or any(term.link in ("by", "to") for term in verbal.terms)
 
 
+def _less_be(typed: str) -> str:
+    """A form of "be" that was rewritten with a word does not show which sense the word has."""
+    first, _, rest = typed.partition(" ")
+    return rest if rest and (first == "'s" or lexicon.key_of(first) == "be") else typed
+
+
 def same_sense(old: Term, new: Term, first: Claim, second: Claim) -> bool:
     short, long = sorted((term.word.typed.lower() for term in (old, new)), key=len)
     if short == long or old.group:
@@ -44,7 +50,7 @@ def same_sense(old: Term, new: Term, first: Claim, second: Claim) -> bool:
         return False
     if lexicon.are_inflections(short, long):
         return True
-    for cues in (lexicon.senses().get(text) for text in (short, long)):
+    for cues in (lexicon.senses().get(_less_be(text)) for text in (short, long)):
         if cues is not None and not is_cued(cues, (first, second), besides=old.key):
             return False
     if _is_doer(old) == _is_doer(new):
