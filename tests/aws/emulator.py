@@ -13,7 +13,6 @@ from unittest import mock
 
 import boto3
 
-from everken.storage.aws import open_store
 from infra.tools import tool
 from tests.aws.s3vectors import VectorBuckets, serving_vectors
 
@@ -54,9 +53,6 @@ class Emulator:
     @cached_property
     def client(self):
         return cache(self.session.client)
-
-    def open_store(self, **options):
-        return open_store(**NAMES | {"session": self.session} | options)
 
     def items(self, table):
         pages = self.client("dynamodb").get_paginator("scan").paginate(TableName=table, ConsistentRead=True)

@@ -69,7 +69,7 @@ def test_a_key_is_minted_bound_listed_without_its_secret_and_revoked(site):
 
 
 def test_a_failed_job_is_listed_and_finished_by_a_retry(site):
-    id = site.api.post("/v1/turns", userMessage="I keep bees", **{"async": True})["jobId"]
+    id = site.api.queue_turn("I keep bees")
     site.backend.engine.store.jobs.update(
         site.tenant, id.removeprefix("job_"), lambda job: replace(job, status="failed", error="Disk full.")
     )
@@ -109,7 +109,7 @@ def test_a_running_server_serves_what_was_restored_and_goes_on_writing(site, tmp
     assert site.api.recall("bees") == site.api.contents() == ["I keep bees"]
     assert site.api.user("ana").contents() == []
     assert status(leaked) == 401
-    assert site.api.get("/v1/usage")["days"][-1]["calls"]["remember"] == 3
+    assert site.api.billed()["remember"] == 3
     site.api.remember("I row")
     assert site.api.contents() == ["I row", "I keep bees"]
 
@@ -166,7 +166,8 @@ def test_a_mistake_gets_its_cause_and_its_exit_code(arguments, code, cause):
 
 def test_every_billed_operation_can_be_priced():
     source = "".join(path.read_text() for path in Path(everken.__file__).parent.glob("engine/*.py"))
-    assert set(re.findall(r'operation\(\s*engine,\s*call,\s*"(\w+)"', source)) <= set(OPERATIONS)
+    billed = set(re.findall(r'operation\(\s*engine,\s*call,\s*"(\w+)"', source))
+    assert {"recall", "turns"} <= billed <= set(OPERATIONS)
 
 
 def test_the_manual_names_every_setting():

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from everken.client import errors
-from tests.console.sample import failed_job
+from tests.support.jobs import failed_job
 
 TEA = "I drink green tea every morning."
 

@@ -1,9 +1,7 @@
 """An invented tenant with something on every page of the console."""
 
-from everken.domain.jobs import ATTEMPTS
 from everken.domain.limits import DAY
-from everken.engine.tenants import create_tenant
-from tests.support.api import Api
+from tests.support.api import new_tenant
 
 USER = "maya"
 QUESTION = "where should we eat in Lisbon?"
@@ -26,8 +24,7 @@ _MEMORIES = [
 
 def sample_tenant(backend):
     """Its owner's session."""
-    minted = create_tenant(backend.engine, "Acme Travel", plan_id="awakened")
-    api = Api(backend, minted.key.tenant_id, minted.token)
+    api = new_tenant(backend, "Acme Travel", plan_id="awakened")
     user, now = api.user(USER), backend.engine.clock()
     for days, content, fields in _MEMORIES:
         user.remember(content, observedAt=now - days * DAY, **fields)
@@ -36,16 +33,3 @@ def sample_tenant(backend):
         user.post("/v1/self-model/outcome", domain="scheduling", success=False, **failure)
         user.post("/v1/self-model/outcome", domain="restaurants", success=True)
     return api.session
-
-
-def failed_job(api, message):
-    """Queues a turn, and uses up its job's attempts."""
-    engine = api.backend.engine
-    id = api.turn(message, **{"async": True})["jobId"]
-
-    def fail(job):
-        return job.started(engine.clock()).after_failure("The model did not answer.", engine.clock())
-
-    for _ in range(ATTEMPTS):
-        engine.store.jobs.update(api.tenant_id, id.removeprefix("job_"), fail)
-    return id

@@ -6,8 +6,9 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from tests.console.browser import PHONE
-from tests.console.sample import failed_job, sample_tenant
+from tests.console.sample import sample_tenant
 from tests.support.api import new_tenant
+from tests.support.jobs import failed_job
 
 TEA, DOG = "I drink green tea every morning.", "My dog is called Biscuit."
 RENTS = ["My rent is 1450 euros a month.", "My rent is 1480 euros a month."]

@@ -40,7 +40,7 @@ def test_racing_processes_make_one_memory_of_equal_writes_and_a_tension_of_oppos
     assert len(api.tensions()) == 1
     for engine in engines:
         fold_usage(engine)
-    assert api.get("/v1/usage")["days"][0]["calls"]["remember"] == 8
+    assert api.billed()["remember"] == 8
 
 
 def test_a_write_is_seen_by_the_next_read_of_a_warm_process(api, backend, call):

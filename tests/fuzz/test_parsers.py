@@ -12,7 +12,7 @@ from everken.domain import limits
 from everken.domain.where import MISSING, OPERATORS, Comparison
 from everken.language.passages import PASSAGE_BYTES, passages
 from tests.fuzz.growth import FRAGMENTS, READERS
-from tests.isolation.conftest import new_owner
+from tests.isolation.owner import new_owner
 from tests.isolation.suite import OWNER
 from tests.support.api import new_tenant
 

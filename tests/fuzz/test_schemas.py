@@ -12,7 +12,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
 from everken.api.tools.catalogue import TOOLS
-from tests.isolation.conftest import new_owner
+from tests.isolation.owner import new_owner
 from tests.isolation.suite import OWNER, ROUTES, filled, samples
 from tests.support.tools import Tools
 

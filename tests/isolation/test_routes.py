@@ -9,7 +9,10 @@ from everken.providers.sessions import SignedSessions
 from tests.isolation.suite import OWNER, PRIVATE, ROUTES, filled, samples
 
 GUARDED = [route for route in ROUTES if route.name in samples() and not samples()[route.name].keyless]
-each_route = pytest.mark.parametrize("route", GUARDED, ids=lambda route: route.name)
+
+
+def routes(chosen):
+    return pytest.mark.parametrize("route", list(chosen), ids=lambda route: route.name)
 
 
 def send(api, route, owner):
@@ -35,13 +38,13 @@ def test_every_route_has_a_sample():
     assert [route.name for route in ROUTES if route.name not in samples() and route not in unguarded] == []
 
 
-@each_route
+@routes(GUARDED)
 def test_the_sample_works_for_the_owner(route, fresh_owner):
     response = send(fresh_owner.tenant.session.user(OWNER), route, fresh_owner)
     assert response.is_success, response.text
 
 
-@each_route
+@routes(GUARDED)
 def test_a_missing_wrong_or_expired_credential_is_refused(route, owner, backend):
     engine, tenant = backend.engine, owner.tenant
     expired = engine.sessions.issue(tenant.tenant_id, engine.clock() - 86_400_000)
@@ -55,20 +58,20 @@ def test_a_missing_wrong_or_expired_credential_is_refused(route, owner, backend)
     assert send(tenant.with_headers({"Authorization": ""}), route, owner).status_code == 401
 
 
-@each_route
+@routes(GUARDED)
 def test_another_tenant_sees_and_changes_nothing(route, owner, api):
     for stranger in (api.session, api.session.user(OWNER)):
         status = kept_out(stranger, route, owner)
         assert status == 404 or not samples()[route.name].by_id
 
 
-@each_route
+@routes(GUARDED)
 def test_a_non_member_cannot_select_the_organisation(route, owner, api):
     intruder = api.session.user(OWNER).with_headers({"X-Org-ID": owner.tenant.tenant_id})
     assert kept_out(intruder, route, owner) == 404
 
 
-@each_route
+@routes(GUARDED)
 def test_a_key_bound_to_another_user_sees_and_changes_nothing(route, owner):
     sample = samples()[route.name]
     bound = owner.tenant.with_new_key(userId="lee", scopes=list(ALL_SCOPES))
@@ -82,14 +85,13 @@ def test_a_key_bound_to_another_user_sees_and_changes_nothing(route, owner):
     kept_out(bound.user("*"), route, owner)
 
 
-@each_route
+@routes(route for route in GUARDED if not samples()[route.name].whole_tenant)
 def test_naming_another_user_keeps_a_call_in_that_space(route, owner):
-    if not samples()[route.name].whole_tenant:
-        status = kept_out(owner.tenant.user("lee"), route, owner)
-        assert status in (400, 404) or not samples()[route.name].by_id
+    status = kept_out(owner.tenant.user("lee"), route, owner)
+    assert status in (400, 404) or not samples()[route.name].by_id
 
 
-@pytest.mark.parametrize("route", [route for route in GUARDED if route.right], ids=lambda route: route.name)
+@routes(route for route in GUARDED if route.right)
 def test_a_key_without_the_right_is_refused(route, owner):
     others = owner.tenant.with_new_key(scopes=[scope for scope in ALL_SCOPES if scope != route.right])
     response = send(others.user(OWNER), route, owner)

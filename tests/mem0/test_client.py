@@ -132,7 +132,7 @@ def test_a_batch_spans_users_and_changes_nothing_if_one_is_missing(client, api):
     assert (client.get(bees)["memory"], client.get(hens)["metadata"]) == ("I keep bees", {})
     client.batch_update(edits)
     assert (client.get(bees)["memory"], client.get(hens)["metadata"]) == ("I keep wasps", {"coop": 1})
-    assert api.get("/v1/usage")["days"][0]["calls"]["update"] == 2
+    assert api.billed()["update"] == 2
     assert client.batch_delete([{"memory_id": id} for id in (bees, hens, str(uuid4()))])["deleted"] == 2
     assert listed(client, user_id="*") == []
 

@@ -35,16 +35,8 @@ def metrics(monkeypatch, capsys):
     return lambda: [name for line in capsys.readouterr().out.splitlines() for name in json.loads(line)]
 
 
-def queue_turn(api, message):
-    return api.turn(message, **{"async": True})["jobId"]
-
-
 def status(api, job_id):
     return api.get(f"/v1/jobs/{job_id}")["status"]
-
-
-def turns_billed(api):
-    return sum(day["calls"].get("turns", 0) for day in api.get("/v1/usage")["days"])
 
 
 def waiting(sources, queue):
@@ -53,7 +45,7 @@ def waiting(sources, queue):
 
 
 def test_a_message_that_comes_many_times_acts_and_is_billed_once(api, backend, sources):
-    job_id = api.turn("I keep bees", keepTranscript=True, **{"async": True})["jobId"]
+    job_id = api.queue_turn("I keep bees", keepTranscript=True)
     changes = sources.changes()
     for _ in range(3):
         sources.relay(changes)
@@ -62,24 +54,24 @@ def test_a_message_that_comes_many_times_acts_and_is_billed_once(api, backend, s
     assert sources.deliver(EXTRACT, copies[:2]) == sources.deliver(EXTRACT, copies[2:]) == []
     for _ in range(2):
         backend.drain()
-        assert (status(api, job_id), len(api.contents()), turns_billed(api)) == ("done", 3, 1)
+        assert (status(api, job_id), len(api.contents()), api.billed()["turns"]) == ("done", 3, 1)
 
 
 def test_turns_that_come_in_reverse_end_as_they_would_in_order(api, backend, sources):
-    queue_turn(api, "I live in Berlin")
+    api.queue_turn("I live in Berlin")
     backend.clock.advance(seconds=1)
-    queue_turn(api, "I moved to Lisbon")
+    api.queue_turn("I moved to Lisbon")
     for record in reversed(waiting(sources, EXTRACT)):
         assert sources.deliver(EXTRACT, [record]) == []
     assert "I moved to Lisbon" in api.contents()
     assert sorted(api.contents(status=["active", "superseded"])) == ["I live in Berlin", "I moved to Lisbon"]
-    assert turns_billed(api) == 2
+    assert api.billed()["turns"] == 2
 
 
 @pytest.mark.parametrize("poison", ["not JSON: zebrafinch", '{"queue": "extract"}', '{"job_id": 7}'])
 def test_a_poisoned_message_spares_its_batch_and_ends_as_a_dead_letter(api, backend, sources, poison):
     sent = sources.sqs.send_message(QueueUrl=backend.template.names[EXTRACT], MessageBody=poison)
-    job_id = queue_turn(api, "I keep bees")
+    job_id = api.queue_turn("I keep bees")
     assert sources.deliver(EXTRACT, waiting(sources, EXTRACT)) == [sent["MessageId"]]
     assert (status(api, job_id), api.contents()) == ("done", ["I keep bees"])
     for _ in range(backend.template.properties(EXTRACT)["RedrivePolicy"]["maxReceiveCount"]):
@@ -92,13 +84,13 @@ def test_a_poisoned_message_spares_its_batch_and_ends_as_a_dead_letter(api, back
 
 
 def test_a_job_whose_message_is_lost_is_requeued(api, backend, sources, metrics):
-    job_id = queue_turn(api, "I keep bees")
+    job_id = api.queue_turn("I keep bees")
     sources.changes()
     backend.drain()
     assert status(api, job_id) == "queued"
     backend.clock.advance(seconds=OVERDUE / 1000)
     backend.drain()
-    assert (status(api, job_id), api.contents(), turns_billed(api)) == ("done", ["I keep bees"], 1)
+    assert (status(api, job_id), api.contents(), api.billed()["turns"]) == ("done", ["I keep bees"], 1)
     assert {"JobsRequeued", "JobsDone"} <= set(metrics())
 
 
@@ -172,7 +164,7 @@ def test_the_relay_reports_what_sqs_refused_and_sends_a_space_once(api, backend,
 
 
 def test_a_failing_job_backs_off_fails_visibly_and_can_be_retried(api, backend, sources, metrics):
-    job_id = queue_turn(api, "I keep bees")
+    job_id = api.queue_turn("I keep bees")
     with mock.patch.dict(jobs._HANDLERS, learn=mock.Mock(side_effect=ValueError("zebrafinch"))):
         for attempt in range(1, ATTEMPTS + 1):
             sources.settle()
@@ -182,12 +174,12 @@ def test_a_failing_job_backs_off_fails_visibly_and_can_be_retried(api, backend, 
     assert "JobsFailed" in metrics()
     api.post(f"/v1/jobs/{job_id}/retry")
     sources.settle()
-    assert (status(api, job_id), api.contents(), turns_billed(api)) == ("done", ["I keep bees"], 1)
+    assert (status(api, job_id), api.contents(), api.billed()["turns"]) == ("done", ["I keep bees"], 1)
 
 
 @pytest.mark.parametrize(("starts", "ending"), [(1, "done"), (MOST_STARTS, "failed")])
 def test_a_job_whose_worker_died_runs_again_but_not_for_ever(api, backend, sources, starts, ending):
-    job_id = queue_turn(api, "I keep bees")
+    job_id = api.queue_turn("I keep bees")
     backend.engine.store.jobs.update(
         api.tenant_id,
         job_id.removeprefix("job_"),
@@ -201,7 +193,7 @@ def test_a_job_whose_worker_died_runs_again_but_not_for_ever(api, backend, sourc
 
 
 def test_a_call_that_is_running_out_of_time_hands_its_jobs_back(api, sources):
-    job_id = queue_turn(api, "I keep bees")
+    job_id = api.queue_turn("I keep bees")
     (record,) = waiting(sources, EXTRACT)
     assert sources.deliver(EXTRACT, [record], seconds=5) == [record["messageId"]]
     sources.settle()
@@ -211,7 +203,7 @@ def test_a_call_that_is_running_out_of_time_hands_its_jobs_back(api, sources):
 def test_old_messages_released_after_an_erasure_bring_nothing_back(api, backend, sources):
     secret, user = new_id(), api.user("kim")
     user.remember(f"Parcel {secret} is late")
-    queue_turn(user, f"My locker is {secret}")
+    user.queue_turn(f"My locker is {secret}")
     assert user.recall("parcel")
     held = {queue: waiting(sources, queue) for queue in (EXTRACT, RECONCILE)}
     api.ok("DELETE", "/v1/users/kim")

@@ -1,5 +1,6 @@
 """A tenant's HTTP client, with shorthands for the v1 calls that most tests make."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
@@ -59,6 +60,10 @@ class Api:
     def turn(self, message, response="Noted.", **fields):
         return self.post("/v1/turns", userMessage=message, assistantResponse=response, **fields)
 
+    def queue_turn(self, message, **fields):
+        """The id of its job."""
+        return self.turn(message, **{"async": True}, **fields)["jobId"]
+
     def recall(self, query, **fields):
         """The contents found, best first."""
         return [hit["memory"]["content"] for hit in self.post("/v1/recall", query=query, **fields)["results"]]
@@ -73,7 +78,11 @@ class Api:
     def tensions(self, status="active"):
         return self.get("/v1/tensions", status=status)["tensions"]
 
+    def billed(self):
+        """Calls by operation, over all days, since a test may run past midnight."""
+        return sum((Counter(day["calls"]) for day in self.get("/v1/usage")["days"]), Counter())
 
-def new_tenant(backend, **options):
-    minted = create_tenant(backend.engine, "test", **options)
+
+def new_tenant(backend, name="test", **options):
+    minted = create_tenant(backend.engine, name, **options)
     return Api(backend, minted.key.tenant_id, minted.token)

@@ -77,7 +77,7 @@ def test_each_successful_call_is_billed_once_and_a_batch_by_its_items(backend):
     for _ in range(2):
         usage = api.get("/v1/usage")
         assert (usage["totalCalls"], usage["amountMicros"], usage["currency"]) == (5, 402, "USD")
-        assert usage["days"][0]["calls"] == {"recall": 1, "remember": 4}
+        assert api.billed() == {"recall": 1, "remember": 4}
         backend.drain()
 
 

@@ -71,7 +71,7 @@ def test_another_language_is_learned_as_written(api):
 
 
 def test_a_relative_date_follows_the_turn_however_late_its_job_runs(api, backend):
-    api.turn("I had my eye test yesterday", observedAt="2022-03-10T12:00:00Z", **{"async": True})
+    api.queue_turn("I had my eye test yesterday", observedAt="2022-03-10T12:00:00Z")
     backend.clock.advance(days=9)
     backend.drain()
     (memory,) = api.get("/v1/memories")["memories"]
@@ -132,7 +132,7 @@ def test_a_forgotten_memory_is_gone_from_every_read_at_once(api):
 
 
 def test_a_redelivered_job_does_not_bring_a_forgotten_fact_back(api, backend):
-    job_id = api.turn("I keep bees", **{"async": True})["jobId"]
+    job_id = api.queue_turn("I keep bees")
     backend.drain()
     (learned,) = api.get(f"/v1/jobs/{job_id}")["result"]["stored"]
     api.ok("DELETE", f"/v1/memories/{learned}")

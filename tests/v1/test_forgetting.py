@@ -55,7 +55,7 @@ def test_a_purge_leaves_no_copy_and_no_replay_brings_it_back(api, backend):
     new = api.ok("PATCH", f"/v1/memories/{old['id']}", {"content": f"I live in Bonn, flat {secret}"})[
         "memory"
     ]
-    api.turn(f"I live in Bonn, flat {secret}. I keep bees.", **{"async": True})
+    api.queue_turn(f"I live in Bonn, flat {secret}. I keep bees.")
     job_id = api.ok("DELETE", f"/v1/memories/{new['id']}?purge=true")["jobId"]
     assert api.contents(status=["active", "superseded", "forgotten"]) == ["I live in Lisbon"]
     assert api.get("/v1/tensions")["tensions"] == []
@@ -69,7 +69,7 @@ def test_a_purge_leaves_no_copy_and_no_replay_brings_it_back(api, backend):
 
 def test_a_waiting_turn_does_not_bring_back_what_was_forgotten(api, backend):
     memory = api.remember("I keep bees")
-    api.turn("i keep bees. My sister lives in Ghent", **{"async": True})
+    api.queue_turn("i keep bees. My sister lives in Ghent")
     api.ok("DELETE", f"/v1/memories/{memory['id']}")
     backend.drain()
     assert api.contents() == ["My sister lives in Ghent"]
@@ -82,7 +82,7 @@ def test_erasing_a_user_reaches_warm_processes_waiting_jobs_and_every_byte(api, 
     user.remember(f"Parcel {secret} is late")
     user.recall("parcel")
     user.post("/v1/self-model/outcome", domain="post", success=False, failurePattern=secret)
-    user.turn(f"My locker is {secret}", **{"async": True})
+    user.queue_turn(f"My locker is {secret}")
     assert len(list_memories(other_process, call).memories) == 1
 
     job_id = api.ok("DELETE", f"/v1/users/{user_id}")["jobId"]
@@ -106,8 +106,8 @@ def test_deleting_a_tenant_stops_its_keys_and_erases_its_text(api, backend):
 
 def test_forgetting_takes_no_part_of_a_word_from_a_waiting_turn(api, backend):
     ids = [api.remember(text)["id"] for text in ("Tea", "I keep bees", "我学陶艺")]
-    api.turn("I manage the payments team. I keep beeswax in the shed.", **{"async": True})
-    api.turn("我学陶艺已经三年了", **{"async": True})
+    api.queue_turn("I manage the payments team. I keep beeswax in the shed.")
+    api.queue_turn("我学陶艺已经三年了")
     for id in ids:
         api.ok("DELETE", f"/v1/memories/{id}")
     backend.drain()
