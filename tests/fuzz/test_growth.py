@@ -10,7 +10,7 @@ from everken.language.dates import event_time, find_dates
 from everken.language.normal_forms import normalized
 from tests.fuzz.growth import FRAGMENTS, NOW, READERS, repeated
 
-ONCE_SLOW = [
+HARDEST = [
     ("terms", "\u0301\u0316"),
     ("claims", "\u0301\u0316"),
     ("claims", "\uff9e\u0334"),
@@ -27,7 +27,7 @@ def read_all(cases):
 
 def test_no_reader_blows_up_on_the_longest_message():
     sample = random.Random(0).sample
-    cases = ONCE_SLOW + [(name, fragment) for name in READERS for fragment in sample(FRAGMENTS, 2)]
+    cases = HARDEST + [(name, fragment) for name in READERS for fragment in sample(FRAGMENTS, 2)]
     with ProcessPoolExecutor(1, get_context("spawn")) as capped:
         assert capped.submit(read_all, cases).result() == len(cases)
 
