@@ -15,6 +15,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 
+from tests.support.serving import in_background
+
 PAGE = 100
 MOST_RESULTS = 10_000
 FUSION_OFFSET = 60
@@ -209,9 +211,5 @@ def serving_vectors():
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}", buckets
-        finally:
-            server.shutdown()
+    with in_background(ThreadingHTTPServer(("127.0.0.1", 0), Handler)) as url:
+        yield url, buckets

@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -11,6 +10,7 @@ import pytest
 from everken.domain.errors import ModelFailure
 from everken.ports.models import vectors_of
 from everken.providers.onnx import MODEL_FILE, TOKENIZER_FILE, OnnxEmbedder, fetch_model
+from tests.support.serving import in_background
 
 
 def test_vectors_are_of_unit_length_and_follow_meaning(embedder):
@@ -82,12 +82,10 @@ class RefusingHub(BaseHTTPRequestHandler):
 
 def test_a_failed_download_is_a_clear_error(tmp_path):
     """In a process of its own, since the hub's client reads its settings on import."""
-    with HTTPServer(("127.0.0.1", 0), RefusingHub) as hub:
-        threading.Thread(target=hub.serve_forever, daemon=True).start()
-        settings = {"HF_HOME": str(tmp_path), "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}"}
+    with in_background(HTTPServer(("127.0.0.1", 0), RefusingHub)) as hub:
+        settings = {"HF_HOME": str(tmp_path), "HF_ENDPOINT": hub}
         program = "from everken.providers.onnx import OnnxEmbedder; OnnxEmbedder().embed(['tea'])"
         settings["PYTHONPATH"] = os.pathsep.join(sys.path)
         run = subprocess.run([sys.executable, "-c", program], env=settings, capture_output=True, text=True)
-        hub.shutdown()
     assert "ModelFailure: Could not download" in run.stderr
     assert "name a folder" in run.stderr

@@ -1,9 +1,7 @@
 """What is particular to serving behind API Gateway: its keys, its own errors, CORS and secrets."""
 
 import json
-from contextlib import contextmanager
 
-import httpx
 import pytest
 
 from everken.domain.memory import new_id
@@ -13,16 +11,11 @@ from everken.serverless.gateway_keys import PROPAGATION, refused_key, shared_key
 from tests.models.scripted import Scripted, facts
 from tests.serverless.runtime import authorised_post
 from tests.support.api import new_tenant
-from tests.support.serving import serving
+from tests.support.serving import served, serving
 
 
-@contextmanager
 def deployed_with(backend, **parameters):
-    with (
-        serving(backend.new_gateway(**parameters)[0]) as url,
-        httpx.Client(base_url=url, timeout=120) as http,
-    ):
-        yield http
+    return served(backend.new_gateway(**parameters)[0])
 
 
 def verdict(backend, key):
@@ -85,7 +78,7 @@ def test_a_paging_link_leads_back_through_the_stage_that_was_called(api, backend
 
 def test_a_browser_may_call_only_from_an_allowed_origin(api, backend):
     asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
-    with deployed_with(backend, AllowedOrigins="https://a.example, https://b.example") as http:
+    with deployed_with(backend, AllowedOrigins="https://a.example, https://b.example") as (_, http):
         allowed = http.options("/v1/recall", headers=asking | {"Origin": "https://b.example"})
         other = http.options("/v1/recall", headers=asking | {"Origin": "https://c.example"})
     closed = api.request("GET", "/v1/stats", headers={"Origin": "https://b.example"})
@@ -95,7 +88,7 @@ def test_a_browser_may_call_only_from_an_allowed_origin(api, backend):
 
 def test_a_missing_secret_is_a_problem_and_keys_still_work(api, backend):
     missing = backend.template.names["SessionSecret"].replace("session", "missing")
-    with deployed_with(backend, SessionSecret=missing, ModelKeyArn=missing) as http:
+    with deployed_with(backend, SessionSecret=missing, ModelKeyArn=missing) as (_, http):
         problems = " ".join(http.get("/v1/health").json()["problems"])
         statuses = [
             http.get("/v1/stats", headers={"X-API-Key": each.key}).status_code for each in (api, api.session)

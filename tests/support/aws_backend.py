@@ -23,7 +23,7 @@ from tests.serverless.gateway import Gateway
 from tests.serverless.roles import arn
 from tests.serverless.sources import Sources
 from tests.serverless.template import Template, resources
-from tests.support.serving import Clock, serving
+from tests.support.serving import Clock, served
 from tests.support.variant import variants_from
 
 
@@ -98,8 +98,7 @@ def start(folder, embedder, **parameters):
         backend = Backend(running, embedder, parameters)
         with (
             mock.patch.object(log.registered_handler, "stream", backend.logs),
-            serving(backend.gateway) as backend.url,
-            httpx.Client(base_url=backend.url, timeout=120) as backend.http,
+            served(backend.gateway) as (backend.url, backend.http),
             variants_from(backend.app_like),
         ):
             yield backend

@@ -1,6 +1,5 @@
 """A real OpenID Connect provider on loopback, whose signing key a test may borrow."""
 
-import threading
 import time
 from contextlib import contextmanager
 
@@ -9,6 +8,8 @@ import httpx
 import jwt
 import oidc_provider_mock
 from werkzeug.serving import make_server
+
+from tests.support.serving import in_background
 
 CLIENT_ID = "console"
 
@@ -58,13 +59,5 @@ class IdentityProvider:
 @contextmanager
 def identity_provider():
     provider = IdentityProvider()
-    server = make_server("127.0.0.1", 0, provider.app, threaded=True)
-    provider.issuer = f"http://127.0.0.1:{server.server_port}"
-    thread = threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True)
-    thread.start()
-    try:
+    with in_background(make_server("127.0.0.1", 0, provider.app, threaded=True)) as provider.issuer:
         yield provider
-    finally:
-        server.shutdown()
-        thread.join()
-        server.server_close()

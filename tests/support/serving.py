@@ -1,10 +1,11 @@
-"""Serves an ASGI app on loopback, from a thread of the test process."""
+"""Servers on loopback, run from a thread of the test process."""
 
 import socket
 import threading
 import time
 from contextlib import contextmanager
 
+import httpx
 import uvicorn
 
 from everken.engine.core import system_clock
@@ -39,3 +40,21 @@ def serving(app):
         finally:
             server.should_exit = True
             thread.join()
+
+
+@contextmanager
+def served(app):
+    """Yields the base URL, and a client for it."""
+    with serving(app) as url, httpx.Client(base_url=url, timeout=120) as http:
+        yield url, http
+
+
+@contextmanager
+def in_background(server):
+    """Runs a server of the standard library's kind, and yields its base URL."""
+    with server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -10,7 +10,7 @@ from everken.bootstrap import build_engine
 from everken.engine.jobs import run_due_jobs
 from everken.engine.upkeep import fold_usage, sweep
 from everken.settings import Settings
-from tests.support.serving import Clock, serving
+from tests.support.serving import Clock, served
 
 
 class Backend:
@@ -46,7 +46,6 @@ class Backend:
 @contextmanager
 def start(folder, embedder):
     backend = Backend(folder, embedder)
-    with serving(create_service(backend.engine)) as url, httpx.Client(base_url=url, timeout=120) as http:
-        backend.url, backend.http = url, http
+    with served(create_service(backend.engine)) as (backend.url, backend.http):
         yield backend
     backend.engine.store.close()

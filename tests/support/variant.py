@@ -8,7 +8,7 @@ import httpx
 from everken.api.app import create_app
 from everken.api.service import all_dialects
 from everken.engine.core import Engine
-from tests.support.serving import serving
+from tests.support.serving import served
 
 _builders = [lambda engine: create_app(engine, all_dialects())]
 
@@ -33,7 +33,6 @@ def variants_from(builder):
 
 @contextmanager
 def variant(engine):
-    app = _builders[-1](engine)
-    with serving(app) as url, httpx.Client(base_url=url, timeout=120) as http:
+    with served(_builders[-1](engine)) as (_, http):
         yield Variant(engine, http)
     engine.store.close()
