@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import httpx
+
 
 @dataclass(frozen=True)
 class Server:
@@ -18,6 +20,11 @@ class Server:
     """Empty when the home already had its tenant."""
     home: Path
     process: "subprocess.Popen[str]"
+
+    def client(self, key: str = "", timeout: float = 120) -> httpx.Client:
+        """With that key, or else the one that it printed."""
+        headers = {"Authorization": f"Bearer {key or self.key}"}
+        return httpx.Client(base_url=self.url, headers=headers, timeout=timeout, trust_env=False)
 
     def megabytes(self, field: str = "VmHWM") -> float:
         """Peak resident memory, or another field of the process's status. Linux only."""

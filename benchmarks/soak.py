@@ -7,7 +7,6 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
-import httpx
 import numpy as np
 
 from benchmarks import workload
@@ -64,7 +63,8 @@ class _Client:
 
 def _jobs_waiting(server: Server) -> str:
     """Each erasure leaves a job, so this shows whether the workers keep up."""
-    reply = httpx.get(f"{server.url}/v1/jobs", headers={"Authorization": f"Bearer {server.key}"}).json()
+    with server.client() as client:
+        reply = client.get("/v1/jobs").json()
     return f"{len(reply['jobs'])}{'+' * reply['truncated']}"
 
 

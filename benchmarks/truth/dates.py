@@ -3,7 +3,6 @@
 docs/dates.md says which cases count and when a reading is right.
 """
 
-import argparse
 import json
 import re
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from benchmarks.truth.folders import data_folder
 from everken.language.dates import find_dates
 from everken.language.dates.periods import shift
 
@@ -112,6 +112,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("--data", type=Path, required=True, help="the folder that holds dates/")
-    main(arguments.parse_args().data)
+    main(data_folder(__doc__, "the folder that holds dates/"))

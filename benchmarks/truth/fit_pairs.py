@@ -1,6 +1,5 @@
 """Refit the classifier that weighs a conflict: `python -m benchmarks.truth.fit_pairs --data DIR`."""
 
-import argparse
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,7 +13,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from benchmarks.truth.pair_sets import SETS, Pair, persona_pairs, read_pairs, similarities
+from benchmarks.truth.folders import SETS, data_folder
+from benchmarks.truth.pair_sets import Pair, persona_pairs, read_pairs, similarities
 from everken.language.claims import announces_change
 from everken.language.claims.classifier import TREE_DEPTH
 from everken.language.claims.cues import cues
@@ -142,6 +142,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder of public data sets")
-    main(parser.parse_args().data)
+    main(data_folder(__doc__))

@@ -10,7 +10,8 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.truth.turns import SETS, Turn, read_turns
+from benchmarks.truth.folders import SETS
+from benchmarks.truth.turns import Turn, read_turns
 from everken.language import labels, statements
 from everken.language.labels.english import WORDS
 from everken.language.labels.lexicon import words_of

@@ -6,10 +6,9 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.truth.folders import SETS
 from everken.ports.models import vectors_of
 from everken.providers.onnx import OnnxEmbedder
-
-SETS = Path(__file__).parent.parent / "sets"
 
 
 class Pair(NamedTuple):

@@ -5,7 +5,6 @@ engine has to find the first statement before it can compare the second. The pub
 directly, which is the stricter test of a false alarm.
 """
 
-import argparse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,8 @@ from typing import Any
 import httpx
 
 from benchmarks.server import running_server
-from benchmarks.truth.pair_sets import SETS, Pair, paws_pairs, persona_pairs, read_pairs, similarities
+from benchmarks.truth.folders import SETS, data_folder
+from benchmarks.truth.pair_sets import Pair, paws_pairs, persona_pairs, read_pairs, similarities
 from everken.language.claims import compare
 
 Judged = list[tuple[str, str]]
@@ -92,16 +92,12 @@ def _public_rows(data: Path) -> Iterator[Row]:
 
 
 def main(data: Path) -> None:
-    with running_server() as server:
-        headers = {"Authorization": f"Bearer {server.key}"}
-        with httpx.Client(base_url=server.url, headers=headers, timeout=120, trust_env=False) as client:
-            rows = [*_engine_rows(client), *_public_rows(data)]
+    with running_server() as server, server.client() as client:
+        rows = [*_engine_rows(client), *_public_rows(data)]
     print("| Set | Measure | Result | Target |\n|---|---|---|---|")
     for row in rows:
         print(f"| {' | '.join(row)} |")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder of public data sets")
-    main(parser.parse_args().data)
+    main(data_folder(__doc__))

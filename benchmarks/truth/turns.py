@@ -1,15 +1,13 @@
 """How well the rules tell turns that hold a fact from turns that do not, on parts never fitted on."""
 
-import argparse
 import json
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.truth.folders import SETS, data_folder
 from everken.language.statements import extract
-
-SETS = Path(__file__).parents[1] / "sets"
 
 
 class Turn(NamedTuple):
@@ -24,11 +22,10 @@ def read_turns(pattern: str) -> list[Turn]:
     return [Turn(label == "fact", kind, message.replace("\\n", "\n")) for label, kind, message in rows]
 
 
-def read_msc(path: Path, *, second_half: bool = True) -> list[Turn]:
-    """A turn holds a fact when the data set's annotators wrote a persona line for it."""
+def read_msc(path: Path) -> list[Turn]:
+    """The second half. A turn holds a fact when the data set's annotators wrote a persona line for it."""
     dialogues = [json.loads(line)["dialog"] for line in path.read_text("utf-8").splitlines()]
-    middle = len(dialogues) // 2
-    half = dialogues[middle:] if second_half else dialogues[:middle]
+    half = dialogues[len(dialogues) // 2 :]
     return [Turn(bool(turn.get("persona_text")), "", turn["text"]) for dialogue in half for turn in dialogue]
 
 
@@ -61,6 +58,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds msc/")
-    main(parser.parse_args().data)
+    main(data_folder(__doc__, "the folder that holds msc/"))

@@ -44,11 +44,9 @@ def succeeded(response):
 
 @contextmanager
 def capped_server():
-    with running_server() as server:
-        headers = {"Authorization": f"Bearer {server.key}"}
-        with httpx.Client(base_url=server.url, headers=headers, timeout=300) as http:
-            capped = Capped(server, http)
-            # What is loaded on first use is not charged to a test.
-            assert succeeded(capped.send("POST /v1/turns", {"userMessage": "I moved to Oslo in May"}))
-            assert succeeded(capped.send("memory_recall", {"query": "Where did I move?"}))
-            yield capped
+    with running_server() as server, server.client(timeout=300) as http:
+        capped = Capped(server, http)
+        # What is loaded on first use is not charged to a test.
+        assert succeeded(capped.send("POST /v1/turns", {"userMessage": "I moved to Oslo in May"}))
+        assert succeeded(capped.send("memory_recall", {"query": "Where did I move?"}))
+        yield capped

@@ -6,8 +6,6 @@ import subprocess
 import sys
 import time
 
-import httpx
-
 from benchmarks.server import running_server
 
 
@@ -18,12 +16,8 @@ def everken(home, *arguments, **settings):
     )
 
 
-def client(server, key):
-    return httpx.Client(base_url=server.url, headers={"Authorization": f"Bearer {key}"}, timeout=60)
-
-
 def test_a_server_shares_its_home_with_commands_runs_jobs_and_keeps_all_across_a_restart(tmp_path):
-    with running_server(tmp_path, EVERKEN_CACHE_MB="plenty") as server, client(server, server.key) as http:
+    with running_server(tmp_path, EVERKEN_CACHE_MB="plenty") as server, server.client() as http:
         assert "EVERKEN_CACHE_MB" in http.get("/v1/health").json()["problems"][0]
         created = json.loads(everken(tmp_path, "tenants", "create", "acme", "--json").stdout)
         token = json.loads(everken(tmp_path, "login", "--tenant", created["tenantId"], "--json").stdout)[
@@ -43,9 +37,9 @@ def test_a_server_shares_its_home_with_commands_runs_jobs_and_keeps_all_across_a
             time.sleep(0.05)
         http.post("/v1/recall", json={"query": "bees"})
 
-    with running_server(tmp_path) as again, client(again, server.key) as http:
+    with running_server(tmp_path) as again, again.client(server.key) as http:
         assert again.key == ""
-        assert http.get("/v1/usage").json()["days"][-1]["calls"]["recall"] == 1
+        assert sum(day["calls"].get("recall", 0) for day in http.get("/v1/usage").json()["days"]) == 1
         assert [memory["content"] for memory in http.get("/v1/memories").json()["memories"]] == [
             "I keep bees"
         ]
