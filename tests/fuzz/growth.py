@@ -55,97 +55,30 @@ READERS = {
 
 MARKS = [
     *" \n\t\r.,:-_/\\'\"`([{<*#>|=@?!$%&+…。\0",
-    "\n ",
-    ". ",
-    ", ",
-    "- ",
-    "> ",
-    "```\n",
-    "\n\n",
-    '" ',
-    "( ",
+    *("\n ", ". ", ", ", "- ", "> ", "```\n", "\n\n", '" ', "( "),
 ]
 LETTERS = [
     *"aA1y我é\u0301\ufdfa😀",
-    "a\u0301\u0316",
-    "\u0301\u0316",
-    "aA",
-    "a1",
-    "a ",
-    "A ",
-    "Aa ",
-    "A. ",
-    "a\n",
-    "1 ",
+    *("a\u0301\u0316", "\u0301\u0316", "aA", "a1", "a ", "A ", "Aa ", "A. ", "a\n", "1 "),
 ]
-JOINED = [left + mark for left in "a1" for mark in ".,-_/:'@="] + [
-    "1. ",
-    "a: ",
-    "Aa-",
-    "Aa, ",
-    "a://",
-    "<a>",
-    "[a](",
+JOINED = [
+    *(left + mark for left in "a1" for mark in ".,-_/:'@="),
+    *("1. ", "a: ", "Aa-", "Aa, ", "a://", "<a>", "[a]("),
 ]
 DATES = [
-    "May ",
-    "the ",
-    "the end of ",
-    "early ",
-    "from 1 to ",
-    "1st ",
-    "3 to 9 June ",
-    "twenty ",
-    "2024-06-01 ",
+    *("May ", "the ", "the end of ", "early ", "from 1 to ", "1st ", "3 to 9 June ", "twenty "),
+    *("2024-06-01 ", "Monday-", "Monday to ", "May 1-", "last ", "1 day ", "day before ", "until May "),
+    *("every Monday ", "Q1-", "31st-", "first Monday of ", "Easter-", "30 February ", "until Easter "),
 ]
-DATES += [
-    "Monday-",
-    "Monday to ",
-    "May 1-",
-    "last ",
-    "1 day ",
-    "day before ",
-    "until May ",
-    "every Monday ",
-    "Q1-",
-]
-DATES += ["31st-", "first Monday of ", "Easter-", "30 February ", "until Easter "]
 WORDS = [
-    "I ",
-    "and ",
-    "not ",
-    "I like ",
-    "I keep bees and ",
-    "I use it. ",
-    "It is red. ",
-    "my ",
-    "no longer ",
-]
-WORDS += [
-    "ok ",
-    "please ",
-    "actually, ",
-    "Bank of ",
-    "if ",
-    "I think ",
-    "User: ",
-    "ha",
-    "my dog's ",
-    "## Memory\n",
+    *("I ", "and ", "not ", "I like ", "I keep bees and ", "I use it. ", "It is red. ", "my "),
+    *("no longer ", "ok ", "please ", "actually, ", "Bank of ", "if ", "I think ", "User: ", "ha"),
+    *("my dog's ", "## Memory\n"),
 ]
 SECRETS = [
-    "password ",
-    "password=",
-    "password is ",
-    "sk-",
-    "eyJ",
-    "eyJa.",
-    "Bearer ",
-    "4111 ",
-    "http://a:",
-    "key_",
+    *("password ", "password=", "password is ", "sk-", "eyJ", "eyJa.", "Bearer ", "4111 ", "http://a:"),
+    *("key_", "-----BEGIN PRIVATE KEY-----", "[REDACTED:", "--token ", "mysql -p", "curl -u "),
 ]
-SECRETS += ["-----BEGIN PRIVATE KEY-----", "[REDACTED:", "--token ", "mysql -p", "curl -u "]
 FRAGMENTS = MARKS + LETTERS + JOINED + DATES + WORDS + SECRETS
 FRAMES = [("", ""), ("I said on 3 May that my password is x", "x é!")]
 """What stands around the run: a pattern is slowest when it has begun to match and fails at the very end."""
