@@ -1,9 +1,6 @@
 """In every dialect, input past a limit is refused by name, and what is no JSON or no text does no harm."""
 
-import gc
 import json
-import time
-import timeit
 
 import pytest
 
@@ -132,16 +129,9 @@ def send_filled(capped, route, body, filling):
     return capped.send(route, json.dumps(body).encode().replace(json.dumps(HOLE).encode(), filling))
 
 
-@pytest.fixture(scope="module")
-def seconds():
-    """Three, or on a slow host as long as it takes to parse a full body twenty times."""
-    parses = timeit.repeat(lambda: json.loads(OBJECTS), gc.enable, time.process_time, repeat=3, number=1)
-    return max(3, 20 * min(parses))
-
-
 @pytest.fixture(autouse=True)
-def _tight_caps(capped, seconds):
-    capped.allow(seconds=seconds, megabytes=400)
+def _tight_caps(capped):
+    capped.allow(seconds=3, megabytes=400)
 
 
 @pytest.mark.parametrize(("route", "body", "filling", "limit"), PAST, ids=[each[0] for each in PAST])

@@ -173,14 +173,12 @@ def test_with_faults_on_every_kind_of_call_the_books_still_balance(aws, either, 
 
 
 def test_a_hundred_writers_on_one_space_are_each_stored_or_refused(cloud):
-    patience = [600] * 2 + [2] * 98  # Two outlast the crowd, however slow the host.
-
-    def write(item, seconds):
+    def write(item):
         with suppress(RateLimited):
-            return cloud.remember(item, on=cloud.new_process(contention_seconds=seconds)).stored[0].content
+            return cloud.remember(item, on=cloud.new_process(contention_seconds=2)).stored[0].content
 
     with ThreadPoolExecutor(100) as pool:
-        acknowledged = list(filter(None, pool.map(write, chatter(100), patience)))
+        acknowledged = list(filter(None, pool.map(write, chatter(100))))
     assert len(acknowledged) > 1
     assert sorted(cloud.contents()) == acknowledged
     assert cloud.billed("remember") == len(acknowledged)
