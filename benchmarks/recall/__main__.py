@@ -3,8 +3,6 @@
 import argparse
 from pathlib import Path
 
-import httpx
-
 from benchmarks.recall.cache import DEFAULT_PATH, CachedEmbedder
 from benchmarks.recall.measures import measures
 from benchmarks.recall.retrievers import Retriever, Service, bm25, dense
@@ -19,14 +17,12 @@ def main() -> None:
     )
     options = parser.parse_args()
     rows = measures(options.data)
-    with running_server() as server:
-        headers = {"Authorization": f"Bearer {server.key}"}
-        with httpx.Client(base_url=server.url, headers=headers, timeout=120, trust_env=False) as client:
-            systems: list[Retriever] = [Service(client), bm25, dense(CachedEmbedder(options.cache))]
-            print("| Measure | Questions | Everken | BM25 | Dense |\n|---|--:|--:|--:|--:|")
-            for row in rows:
-                scores = " | ".join(f"{row.score(system):.3f}" for system in systems)
-                print(f"| {row.name} | {row.questions} | {scores} |", flush=True)
+    with running_server() as server, server.client() as client:
+        systems: list[Retriever] = [Service(client), bm25, dense(CachedEmbedder(options.cache))]
+        print("| Measure | Questions | Everken | BM25 | Dense |\n|---|--:|--:|--:|--:|")
+        for row in rows:
+            scores = " | ".join(f"{row.score(system):.3f}" for system in systems)
+            print(f"| {row.name} | {row.questions} | {scores} |", flush=True)
 
 
 if __name__ == "__main__":

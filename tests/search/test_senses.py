@@ -2,7 +2,7 @@ import numpy as np
 
 from everken.search.entry import encode
 from everken.search.index import SearchIndex
-from everken.search.senses import senses_at
+from everken.search.senses import sense_of
 
 MESSAGE = "After the meeting we fixed the gutter, paid the rent, walked the {} and booked a train to Leeds."
 
@@ -10,7 +10,7 @@ MESSAGE = "After the meeting we fixed the gutter, paid the rent, walked the {} a
 def nearness(index, embedder, word):
     """For each row, how near its first passage comes to the word."""
     [near], _ = index.senses.nearness(
-        senses_at(embedder.embed([word])[0], [0]), index.first_passage.values[1:]
+        sense_of(embedder.embed([word])[0].word_vectors[0]), index.first_passage.values[1:]
     )
     return near.tolist()
 

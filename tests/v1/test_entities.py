@@ -24,7 +24,7 @@ def test_names_are_counted_in_live_memories_under_their_first_spelling(api, back
     api.ok("DELETE", f"/v1/memories/{first['id']}")
     assert listed(api) == [("annex", 2), ("Odile", 1)]
     api.post(f"/v1/memories/{first['id']}/restore")
-    backend.clock.offset = 120_000
+    backend.clock.advance(seconds=120)
     assert listed(api) == [("ODILE", 2), ("Ghent", 1), ("annex", 1)]
     api.ok("DELETE", f"/v1/memories/{first['id']}?purge=true")
     assert listed(api) == [("Odile", 1), ("annex", 1)]

@@ -11,7 +11,7 @@ from everken.engine.core import Call, Engine
 from everken.engine.operation import operation
 from everken.engine.paging import cursor_at, fitting, read_cursor
 from everken.engine.reach import own_space
-from everken.search.columns import Namings
+from everken.search.namings import Namings
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,6 @@
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import chain
 from typing import Any, get_args
 
 import numpy as np
@@ -13,6 +12,7 @@ from everken.domain.memory import Kind, Memory, MemoryType, Tier
 from everken.domain.where import Comparison, field_of
 from everken.search.growing import Growing
 from everken.search.index import Mask
+from everken.search.namings import Namings
 
 NEVER = np.iinfo(np.int64).max
 ERASED, ACTIVE, PENDING, SUPERSEDED, FORGOTTEN = range(5)
@@ -127,7 +127,7 @@ class Columns:
             mask[list(self._labels.get((kind, name), ()))] = True
         return mask
 
-    def namings(self) -> "Namings":
+    def namings(self) -> Namings:
         """New rows are taken in here, so that a write does nothing for it."""
         self._namings = self._namings or Namings()
         self._namings.extend(self.memories[self._namings.rows_read :])
@@ -148,40 +148,6 @@ class Columns:
         if memory and self._labels is not None:
             for label in labels_of(memory):
                 self._labels[label].add(row)
-
-
-class Namings:
-    """Each time that a memory names an entity, in the order written."""
-
-    def __init__(self, memories: Iterable[Memory] = ()) -> None:
-        self.rows_read = 0
-        self._rows, self._codes = Growing(np.int32), Growing(np.int32)
-        self._spellings: list[str] = []
-        self._known: dict[str, int] = {}
-        self.extend(memories)
-
-    def extend(self, memories: Iterable[Memory | None]) -> None:
-        named = [memory.entities if memory else () for memory in memories]
-        names, known = list(chain.from_iterable(named)), self._known
-        rows = np.arange(self.rows_read, self.rows_read + len(named))
-        self._rows.grow(len(names))[:] = rows.repeat(list(map(len, named)))
-        self._codes.grow(len(names))[:] = [known.setdefault(name.casefold(), len(known)) for name in names]
-        self._spellings += names
-        self.rows_read += len(named)
-
-    def commonest(self, start: int, end: int, mask: Mask | None = None) -> list[tuple[str, int]]:
-        """A slice of the names in those rows, with counts: most named first, then first named.
-
-        Each is under its first spelling.
-        """
-        size = len(self._spellings)
-        places = np.arange(size) if mask is None else mask[self._rows.values].nonzero()[0]
-        codes, firsts = self._codes.values[places], np.full(len(self._known), size)
-        np.minimum.at(firsts, codes, places)
-        counts = np.bincount(codes, minlength=len(firsts))
-        ranks = (firsts - counts * size)[counts > 0]
-        best = np.sort(np.partition(ranks, end)[:end] if end < len(ranks) else ranks)
-        return [(self._spellings[rank % size], -(rank // size)) for rank in best[start:].tolist()]
 
 
 class _Field:

@@ -23,7 +23,7 @@ class Keywords:
 
 
 def word_key(stem: str) -> int:
-    return crc32(stem.encode()) & ~KIND | WORD
+    return _key(stem, WORD)
 
 
 def keywords(text: str) -> Keywords:
@@ -31,8 +31,12 @@ def keywords(text: str) -> Keywords:
     phrases = [f"{first} {second}" for first, second in pairwise(stems)]
     parts = [stem[:_OPENING] for stem in stems if len(stem) >= _OPENING] + ideographs(text)
     keys = [
-        crc32(term.encode()) & ~KIND | kind
+        _key(term, kind)
         for kind, found in ((WORD, stems), (PHRASE, phrases), (PART, parts), (IDENTIFIER, identifiers(text)))
         for term in found
     ]
     return Keywords(keys, len(stems))
+
+
+def _key(term: str, kind: int) -> int:
+    return crc32(term.encode()) & ~KIND | kind

@@ -12,7 +12,7 @@ from everken.language.tokens import STOP_WORDS, fold, stems, terms, words
 from everken.ports.models import Embedder, Reading, Vectors
 from everken.search.cues import FRAMING, ROLES, query_cues
 from everken.search.keywords import keywords, word_key
-from everken.search.senses import SENSE_BYTES, senses_at, topical_words
+from everken.search.senses import sense_of, topical_words
 
 _MAX_DATES = 8
 # Of a long query the embedder reads the opening and the end, which is where a question stands.
@@ -71,11 +71,8 @@ def _unless_framing(word: re.Match[str]) -> str:
 
 def _senses(reading: Reading) -> dict[int, bytes]:
     places = topical_words(reading)
-    packed = senses_at(reading, places.values())
-    starts = range(0, len(packed), SENSE_BYTES)
-    return {
-        word_key(stem): packed[at : at + SENSE_BYTES] for stem, at in zip(stems(places), starts, strict=True)
-    }
+    keys = map(word_key, stems(places))
+    return {key: sense_of(reading.word_vectors[at]) for key, at in zip(keys, places.values(), strict=True)}
 
 
 def _abridged(text: str) -> str:

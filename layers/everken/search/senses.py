@@ -4,9 +4,6 @@ A sense is the signs of the start of a word's vector. A passage's one vector blu
 its senses let each word of a query find its own nearest word.
 """
 
-from collections.abc import Iterable
-from itertools import islice
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,16 +24,14 @@ def topical_words(reading: Reading) -> dict[str, int]:
     return {word: at for at, word in enumerate(reading.words) if word not in STOP_WORDS and word.isascii()}
 
 
-def senses_at(reading: Reading, places: Iterable[int]) -> bytes:
-    return np.packbits(reading.word_vectors[:, :BITS].take(list(places), axis=0) > 0).tobytes()
-
-
-def sense_of(vector: Vectors) -> bytes:
-    return np.packbits(vector[:BITS] > 0).tobytes()
+def sense_of(vectors: Vectors) -> bytes:
+    """Of one vector, or of each row in turn."""
+    return np.packbits(vectors[..., :BITS] > 0).tobytes()
 
 
 def passage_senses(reading: Reading) -> bytes:
-    return senses_at(reading, islice(topical_words(reading).values(), _MOST_IN_PASSAGE))
+    places = list(topical_words(reading).values())[:_MOST_IN_PASSAGE]
+    return sense_of(reading.word_vectors.take(places, axis=0))
 
 
 class PassageSenses:

@@ -21,6 +21,7 @@ from everken.search.columns import ERASED
 from everken.search.entry import direction, is_current, is_readable, passage_keys
 from everken.search.index import Mask, Slots
 from everken.search.keywords import keywords
+from everken.search.namings import Namings
 from everken.search.query import Query
 from everken.search.tally import NOTHING, Tally, tally_of
 from everken.search.working_set import WorkingSet, size_of
@@ -145,6 +146,9 @@ class ShelvedSet(WorkingSet):
         while batch := list(islice(memories, _LARGEST_BATCH)):
             total += Tally.of(batch)
         return total
+
+    def entities(self, wanted: Filter, now: int, start: int, end: int) -> list[tuple[str, int]]:
+        return Namings(self.every(wanted, now)).commonest(start, end)
 
     # Fetching.
 

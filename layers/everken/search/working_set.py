@@ -13,7 +13,7 @@ from everken.domain.memory import Memory
 from everken.domain.self_model import Competence
 from everken.domain.space import ACCESS_BLOCK, Accesses, Head, Indexed, Record, Space, erased_by
 from everken.domain.tension import Tension
-from everken.search.columns import ACTIVE, NEVER, PENDING, Columns, Namings
+from everken.search.columns import ACTIVE, NEVER, PENDING, Columns
 from everken.search.index import Mask, SearchIndex
 from everken.search.mentions import rows_with_terms
 from everken.search.query import Query
@@ -196,8 +196,6 @@ class WorkingSet:
 
     def entities(self, wanted: Filter, now: int, start: int, end: int) -> list[tuple[str, int]]:
         """See `Namings.commonest`."""
-        if not len(self.columns):  # A large space has no rows here, and fetches its memories.
-            return Namings(self.every(wanted, now)).commonest(start, end)
         return self.columns.namings().commonest(start, end, self.select(wanted, now))
 
     def neighbours(self, entry: bytes, limit: int) -> list[tuple[Memory, float]]:
